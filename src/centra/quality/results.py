@@ -1,0 +1,43 @@
+"""What `choose_k` and `stability` return."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from centra.clustering import Clustering
+
+
+@dataclass(frozen=True)
+class KEvidence:
+    """What the sweep measured at one number of clusters."""
+
+    k: int
+    inertia: float  # of the rows swept; it never rises with k
+    silhouette: float | None  # None for a single cluster
+    gap: float  # log of how much tighter these clusters are than clusters cut from noise
+    score: float  # what the candidates are ranked by; higher is better
+
+
+@dataclass(frozen=True, eq=False)
+class KChoice:
+    """A number of clusters, its fit, and the evidence for it."""
+
+    k: int
+    runners_up: tuple[int, ...]  # the next best candidates, best first
+    clustering: "Clustering" = field(repr=False)  # with k clusters, fitted on all rows
+    evidence: tuple[KEvidence, ...] = field(repr=False)  # one per candidate tried, by rising k
+    has_structure: bool  # False where no candidate beats noise
+    reason: str  # a sentence or two for people, which state any sampling
+    n_rows: int
+    n_rows_swept: int  # fewer than n_rows where the sweep ran on a random sample
+
+
+@dataclass(frozen=True)
+class Stability:
+    """How well a clustering comes back when the rows are resampled; 1 is perfectly."""
+
+    ari: float  # mean adjusted Rand index between the clustering and each refit
+    per_cluster: tuple[float, ...]  # mean Jaccard overlap of each cluster with its best match
+    n_resamples: int
+    n_rows: int
+    n_rows_sampled: int  # fewer than n_rows where the resamples were drawn from a random sample

@@ -1,0 +1,1 @@
+from browser_fixture import browser as browser
