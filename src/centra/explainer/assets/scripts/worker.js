@@ -1,0 +1,39 @@
+// Runs in a worker: loads Pyodide and the textbook package, then answers requests.
+
+const PRINT_LIMIT = 20000; // characters a request; a loop that prints must not flood the page
+let answer;
+let printed = 0;
+
+function printer() {
+  const decoder = new TextDecoder();
+  const write = (bytes) => {
+    if (printed < PRINT_LIMIT) {
+      const text = decoder.decode(bytes, { stream: true }).slice(0, PRINT_LIMIT - printed);
+      printed += text.length;
+      postMessage({ printed: printed < PRINT_LIMIT ? text : `${text}\n… (further output is not shown)` });
+    }
+    return bytes.length;
+  };
+  return { write };
+}
+
+async function load({ indexURL, sources }) {
+  const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
+  const pyodide = await loadPyodide({ indexURL });
+  pyodide.setStdout(printer());
+  pyodide.setStderr(printer());
+  pyodide.setStdin({ error: true });
+  pyodide.runPython("import sys; sys.stdout.reconfigure(write_through=True)");
+  pyodide.FS.mkdir("textbook");
+  for (const [name, text] of Object.entries(sources)) pyodide.FS.writeFile(`textbook/${name}`, text);
+  answer = pyodide.pyimport("textbook.requests").answer;
+}
+
+onmessage = async ({ data }) => {
+  printed = 0;
+  try {
+    postMessage({ reply: answer ? answer(JSON.stringify(data)) : await load(data) });
+  } catch (error) {
+    postMessage({ failure: `${error}`.trim().split("\n").at(-1) });
+  }
+};
