@@ -14,7 +14,9 @@ def _option(name: str, kind: Any, flag: str, help: str, metavar: str | None = No
 
 
 _OPTIONS = [
-    _option("na", list[str], "--na", "A value that means missing; may be repeated. none: guess no code.", "VALUE"),
+    _option(
+        "na", list[str], "--na", "A value that means missing; may be repeated. none: guess no code.", "VALUE"
+    ),
     _option("format", str, "--format", "csv, xlsx, parquet, json, jsonl or npy.", "NAME"),
     _option("sheet", str, "--sheet", "A workbook's sheet, by name or by position from 1.", "SHEET"),
     _option("separator", str, "--separator", "One character, tab or whitespace.", "MARK"),

@@ -1,0 +1,176 @@
+"""The analyst's whole job: read, prepare, cluster, describe."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from centra.clustering import Clustering
+from centra.fitting import fit
+from centra.tables import diagnostics, sources
+from centra.tables.assignment import spread_over_rows
+from centra.tables.cluster_count import limit_to_rows, parse_cluster_count
+from centra.tables.naming import name_clusters
+from centra.tables.numbering import has_size_limits, number_by_size
+from centra.tables.reading import Table
+from centra.tables.remarks import Remarks
+from centra.tables.segmentation import Segmentation
+from centra.tables.training import TrainingOptions, TrainingSet, prepare
+from centra.tables.wording import counted, data_rows
+
+if TYPE_CHECKING:
+    from centra.quality import KChoice
+
+
+def segment(
+    source: Any,
+    n_clusters: int | str | Iterable[int] = "auto",
+    *,
+    columns: str | Iterable[str] | None = None,
+    exclude: str | Iterable[str] | None = None,
+    scale: str | None = None,
+    missing: str | None = None,
+    na: sources.MissingValues = (),
+    weights: str | None = None,
+    metric: str = "euclidean",
+    size_min: int | None = None,
+    size_max: int | None = None,
+    random_state: int | np.random.Generator | None = 0,
+    n_threads: int | None = None,
+    on_step: Callable[[str], None] = lambda step: None,
+    **reading: Any,
+) -> Segmentation:
+    """Find the segments in a table, and say what was decided on the way.
+
+    Parameters
+    ----------
+    source : a path, "-" for standard input, a pandas or polars frame, or an array
+    n_clusters : a number, "auto" (the best of 1 to 10), or candidates such as "2..10" or range(2, 11)
+    columns, exclude : the features, or columns to leave out. By default IDs, constants, text, dates and
+        integer codes are left out.
+    scale : "standard" (default for tables), "none" (default for arrays and cosine), "robust" or "log"
+    missing : "median" (default), "drop" or "error"
+    na : values that mean missing; "none" keeps values that look like missing-value codes
+    weights : the column that holds each row's weight
+    metric, size_min, size_max, random_state, n_threads : as for `centra.fit`
+    on_step : called with a short phrase as the work goes on
+    **reading : format, sheet, separator, decimal, encoding, header, units_row, skip_rows, skip_footer
+
+    Examples
+    --------
+    >>> segments = centra.segment("examples/penguins.csv", 3)
+    >>> segments.features
+    ['bill_length_mm', 'bill_depth_mm', 'flipper_length_mm', 'body_mass_g']
+    """
+    k = parse_cluster_count(n_clusters)
+    options = TrainingOptions(columns, exclude, weights, scale, missing, *sources.parse_na(na), metric)
+    remarks = Remarks()
+    on_step(f"reading {sources.source_name(source)}")
+    table = sources.read(source, options.na, reading, remarks)
+    training = prepare(table, options, remarks)
+    k = limit_to_rows(k, len(training.scaled))
+    engine = {"metric": metric, "random_state": random_state, "n_threads": n_threads}
+    limits = {
+        name: size for name, size in [("size_min", size_min), ("size_max", size_max)] if size is not None
+    }
+    clustering, choice = _cluster(training, k, engine, limits, on_step, remarks)
+    on_step("describing the clusters")
+    seed = int(random_state) if isinstance(random_state, int | np.integer) else None
+    return _describe(source, table, training, clustering, choice, seed, remarks)
+
+
+def _cluster(
+    training: TrainingSet,
+    k: int | list[int],
+    engine: dict[str, Any],
+    limits: dict[str, Any],
+    on_step: Callable[[str], None],
+    remarks: Remarks,
+) -> tuple[Clustering, "KChoice | None"]:
+    points, choice = training.scaled, None
+    if engine["metric"] == "cosine" and len(zero := training.rows.used[~points.any(axis=1)]):
+        raise ValueError(f"--metric cosine compares directions, and all zeros have none ({data_rows(zero)})")
+    if isinstance(k, list):
+        from centra.quality import choose_k
+
+        on_step(f"comparing k from {k[0]} to {k[-1]}")
+        choice = choose_k(points, k, sample_weight=training.weights, **engine)
+        (remarks.decisions if choice.has_structure else remarks.warnings).append(choice.reason)
+        if not limits:
+            return choice.clustering, choice
+        k = choice.k
+    on_step(f"finding {counted(k, 'cluster')}")
+
+    def show(round: Any) -> None:
+        on_step(f"round {round.number}: {counted(round.changed, 'row')} moved")
+
+    return fit(points, k, sample_weight=training.weights, on_round=show, **engine, **limits), choice
+
+
+def _describe(
+    source: Any,
+    table: Table,
+    training: TrainingSet,
+    clustering: Clustering,
+    choice: "KChoice | None",
+    seed: int | None,
+    remarks: Remarks,
+) -> Segmentation:
+    preparation, rows = training.preparation, training.rows
+    clustering, distances = number_by_size(clustering, training.scaled)
+    centers = _member_means(clustering, training) if clustering.metric == "cosine" else clustering.centers
+    _remark_on_fit(table, training, clustering, remarks)
+    labels, distances = spread_over_rows(clustering.labels, distances, rows.used, table.cells.height)
+    return Segmentation(
+        source=sources.source_name(source),
+        features=preparation.features,
+        preparation=preparation,
+        clustering=clustering,
+        centers=preparation.scaling.invert(centers),
+        names=name_clusters(centers, training.scaled, preparation.features),
+        labels=labels,
+        distances=distances,
+        used=rows.used,
+        values=rows.values,
+        scaled=training.scaled,
+        weights=training.weights,
+        left_out=training.left_out,
+        n_filled=rows.n_filled,
+        decisions=remarks.decisions,
+        warnings=remarks.warnings,
+        choice=choice and replace(choice, clustering=clustering),
+        seed=seed,
+        table=table,
+        source_path=sources.source_path(source),
+    )
+
+
+def _member_means(clustering: Clustering, training: TrainingSet) -> np.ndarray:
+    """Cosine centres have length 1, which says nothing in the file's units; their rows' means do."""
+    means = clustering.centers.astype(float)
+    weights = np.ones(len(training.scaled)) if training.weights is None else training.weights
+    for cluster in np.unique(clustering.labels[weights > 0]):
+        members = clustering.labels == cluster
+        means[cluster] = np.average(training.scaled[members], axis=0, weights=weights[members])
+    return means
+
+
+def _remark_on_fit(table: Table, training: TrainingSet, clustering: Clustering, remarks: Remarks) -> None:
+    scale = training.preparation.scaling.method
+    if clustering.metric == "cosine":
+        remarks.decisions.append("Compared rows by direction (cosine); each centre shown is its rows' mean.")
+    if has_size_limits(clustering):
+        remarks.decisions.append("Held the clusters to the size limits; predict gives the nearest centre.")
+    if clustering.metric == "euclidean":
+        if scale != "log" and not table.is_array:
+            diagnostics.warn_of_skew(training.rows.values, training.preparation.features, remarks)
+        diagnostics.warn_of_outlier_clusters(clustering, training.rows.used, scale, remarks)
+    if (n_found := np.count_nonzero(clustering.sizes)) < len(clustering.sizes):
+        remarks.warnings.append(
+            f"Only {n_found} of the {len(clustering.sizes)} clusters have rows; lower -k."
+        )
+    if not clustering.converged:
+        remarks.warnings.append(
+            f"Rows were still changing cluster after {counted(clustering.n_iter, 'round')}."
+        )
