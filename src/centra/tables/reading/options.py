@@ -12,7 +12,7 @@ class ReadOptions:
     format: str | None = None
     """One of FORMATS; "csv" is any delimited text."""
     separator: str | None = None
-    """One character, or "tab", or "whitespace" for runs of blanks."""
+    """One character, "tab", "whitespace" for runs of blanks, or "none" for one column."""
     header: bool | None = None
     """Whether the table's first row holds the column names."""
     skip_rows: int | None = None
@@ -25,7 +25,7 @@ class ReadOptions:
     """The decimal mark: "." or ","."""
     encoding: str | None = None
     sheet: str | int | None = None
-    """A sheet's name, or its position counted from 1."""
+    """A sheet's name, or its position counted from 1; in JSON, the key that holds the rows."""
     na: tuple[str, ...] = ()
     """Cell values that mean missing, beside the usual markers. A number matches in any spelling."""
 

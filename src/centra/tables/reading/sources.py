@@ -1,27 +1,94 @@
-"""From any source to a `Table`."""
+"""From any source to a `Table`: tells the format and calls its reader."""
 
+import gzip
+import io
 import os
+import re
 import sys
+import zlib
+from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 
+from centra.tables.reading import frames, limits
+from centra.tables.reading.arrays import load_npy, read_array
+from centra.tables.reading.columns import to_table
+from centra.tables.reading.decoding import to_utf8
+from centra.tables.reading.delimited import read_delimited
 from centra.tables.reading.options import ReadOptions
-from centra.tables.reading.table import Kind, Table
+from centra.tables.reading.records import read_json
+from centra.tables.reading.table import Table
+from centra.tables.reading.workbook import read_workbook
+
+_SIGNATURES = {b"PK\3\4": "xlsx", b"\xd0\xcf\x11\xe0": "xlsx", b"PAR1\x15": "parquet", b"\x93NUMPY": "npy"}
+_GZIP_SIGNATURE = b"\x1f\x8b"
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_JSON_START = re.compile(rb'(?:\s|//.*\n|```.*\n)*+(?:\{\s*["}]|\[\s*(?:[\[{"]|[-\d][-+\d.eE]*\s*,))')
+_GUESS_EVERYTHING = ReadOptions()
 
 
-def read_table(source: Any, options: ReadOptions = ReadOptions()) -> Table:  # noqa: B008
-    """Read a path, "-" (standard input), a pandas or polars frame, or an array."""
-    array = None
+def read_table(source: Any, options: ReadOptions = _GUESS_EVERYTHING) -> Table:
+    """Read a path, "-" (standard input), a pandas or polars frame, or an array.
+
+    Raises ValueError, naming the place and the cause, for anything that cannot be read as a table.
+    """
     if isinstance(source, str | os.PathLike):
-        file = sys.stdin.buffer.read() if source == "-" else os.fspath(source)
-        cells = pl.read_csv(file, separator=options.separator or ",", null_values=["NA", *options.na])
-    elif hasattr(source, "columns"):
-        cells = pl.DataFrame(source)
+        return _read_file(os.fspath(source), options)
+    if isinstance(source, pl.LazyFrame | pl.Series):
+        source = source.collect() if isinstance(source, pl.LazyFrame) else source.to_frame()
+    if isinstance(source, pl.DataFrame):
+        return to_table(frames.from_polars(source), options, [])
+    if hasattr(source, "iloc"):
+        return to_table(frames.from_pandas(source.to_frame() if source.ndim == 1 else source), options, [])
+    return read_array(source, options, [])
+
+
+def _read_file(name: str, options: ReadOptions) -> Table:
+    path = Path(name)
+    try:
+        if name == "-":
+            data = sys.stdin.buffer.read()
+        elif options.format in (None, "npy") and path.suffix.lower() == ".npy" and path.is_file():
+            return read_array(load_npy(path), options, [])
+        else:
+            data = path.read_bytes()
+    except OSError as error:
+        raise ValueError(f"cannot read {name}: {error.strerror}") from error
+    if data.startswith(_GZIP_SIGNATURE):
+        data = _gunzip(data)
+    if not data or data.isspace():
+        raise ValueError("standard input is empty" if name == "-" else f"{name} is empty")
+    return _read_bytes(data, path.suffix.lower(), options)
+
+
+def _gunzip(data: bytes) -> bytes:
+    unpacked = io.BytesIO()
+    try:
+        with gzip.open(io.BytesIO(data)) as file:
+            while chunk := file.read(2**24):
+                limits.check_unpacked(unpacked.tell() + len(chunk))
+                unpacked.write(chunk)
+    except (OSError, EOFError, zlib.error) as error:
+        raise ValueError(f"the gzip file is damaged or cut off ({error})") from None
+    return unpacked.getvalue()
+
+
+def _read_bytes(data: bytes, suffix: str, options: ReadOptions) -> Table:
+    """The content tells the format, since files are often misnamed."""
+    notes: list[str] = []
+    signed = (name for signature, name in _SIGNATURES.items() if data.startswith(signature))
+    format_name = options.format or next(signed, None)
+    if format_name == "npy":
+        return read_array(load_npy(data), options, notes)
+    if format_name == "parquet":
+        found = frames.read_parquet(data)
+    elif format_name == "xlsx":
+        found = read_workbook(data, options, notes)
     else:
-        array = np.asarray(source, dtype=float)
-        cells = pl.DataFrame({f"column_{j + 1}": column for j, column in enumerate(array.T)})
-    kinds: dict[str, Kind] = {name: "number" if t.is_numeric() else "text" for name, t in cells.schema.items()}
-    numbers = cells.select(name for name in kinds if kinds[name] == "number").cast(pl.Float64).fill_nan(None)
-    return Table(cells, numbers, kinds, is_array=array is not None, array=array, has_header=array is None)
+        text = to_utf8(data, options.encoding, notes)
+        is_json = format_name != "csv" and (
+            format_name or suffix in _JSON_SUFFIXES or _JSON_START.match(text)
+        )
+        found = (read_json if is_json else read_delimited)(text, options, notes)
+    return to_table(found, options, notes)

@@ -38,7 +38,7 @@ class Table:
     is_array: bool = False
     """True for an array or named points: coordinates in one space, not to be scaled by default."""
     array: np.ndarray | None = None
-    """For an array source, `numbers` as one (n_rows, n_columns) float matrix (NaN where missing), uncopied."""
+    """A numeric array source as one float matrix (NaN where missing), where it equals `numbers`."""
     has_header: bool = True
     """False where the names (column_1, column_2, ...) were made up."""
     row_names: str | None = None

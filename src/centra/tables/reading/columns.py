@@ -1,0 +1,180 @@
+"""What each column holds, and its numbers."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import polars as pl
+
+from centra.tables.reading import spelling
+from centra.tables.reading.found import Found, listed, quoted
+from centra.tables.reading.options import ReadOptions
+from centra.tables.reading.table import Kind, Stray, Table
+
+# Enough cells to tell a column of words from one worth parsing in full.
+SAMPLE_CELLS = 200
+MAX_STRAYS_KEPT = 20
+
+
+def to_table(found: Found, options: ReadOptions, notes: list[str]) -> Table:
+    """Parse every column; one that a plain cast reads costs no more than that cast."""
+    cells = found.cells
+    if cells.is_empty():
+        raise ValueError("the table has no data rows")
+    castable = [name for name, dtype in cells.schema.items() if dtype == pl.String or dtype.is_numeric()]
+    cast = cells[castable].select(pl.exclude(pl.Float32).cast(pl.Float64, strict=False))
+    casts = {column.name: column for column in cast}
+    reader = _ColumnReader(found, options)
+    kinds: dict[str, Kind] = {}
+    numbers = []
+    for column in cells:
+        kinds[column.name], values = reader.read(column, casts.get(column.name, column))
+        if values is not None:
+            numbers.append(values)
+    return Table(
+        cells=cells,
+        numbers=pl.DataFrame(numbers),
+        kinds=kinds,
+        strays=tuple(reader.strays),
+        stray_counts=reader.stray_counts,
+        is_array=found.is_array,
+        has_header=found.has_header,
+        row_names=found.row_names or _naming_column(cells, kinds),
+        notes=(*notes, *(note.format(listed(names)) for note, names in reader.remarks.items())),
+    )
+
+
+def _naming_column(cells: pl.DataFrame, kinds: dict[str, Kind]) -> str | None:
+    first = cells.to_series()
+    if kinds[first.name] == "text" and first.head(SAMPLE_CELLS).is_unique().all() and first.is_unique().all():
+        return first.name
+    return None
+
+
+def _spread(column: pl.Series) -> pl.Series:
+    return column.gather_every(max(1, len(column) // SAMPLE_CELLS))
+
+
+def _kind_of_words(sample: Sequence[str]) -> Kind:
+    return "date" if sum(map(spelling.is_date, sample)) > len(sample) / 2 else "text"
+
+
+class _ColumnReader:
+    """Reads one table's columns, and gathers their stray cells and the remarks on their spelling."""
+
+    def __init__(self, found: Found, options: ReadOptions) -> None:
+        self.found, self.decimal = found, options.decimal
+        declared = [spelling.plain(value).lower() for value in options.na]
+        self.markers = [*spelling.MISSING_MARKERS, *declared]
+        codes = pl.Series(declared, dtype=pl.String).str.replace(",", ".").cast(pl.Float64, strict=False)
+        self.codes = codes.drop_nulls()
+        self.strays: list[Stray] = []
+        self.stray_counts: dict[str, int] = {}
+        self.remarks: dict[str, list[str]] = defaultdict(list)
+
+    def read(self, column: pl.Series, cast: pl.Series) -> tuple[Kind, pl.Series | None]:
+        if column.null_count() == len(column):
+            return "empty", None
+        if column.dtype == pl.Boolean:
+            return "boolean", column.cast(pl.Float64)
+        if column.dtype.is_temporal():
+            return "date", None
+        if column.dtype.is_numeric():
+            return self._finish(column, cast, filled=None)
+        if column.dtype != pl.String:
+            return "text", None
+        unread = cast.null_count() > column.null_count()
+        rest = column.filter(cast.is_null()).drop_nulls() if unread else column.clear()
+        sample = [text for text in _spread(rest) if spelling.plain(text).lower() not in self.markers]
+        if not sample and not self._may_hold_thousands_points(column):
+            if not unread or self._without_markers(rest.unique()).count() == 0:
+                return self._finish(column, cast, filled=None)
+        elif cast.count() < rest.len() / 4 and sample and not any(map(spelling.is_number, sample)):
+            return self._read_words(column, sample)
+        texts = self._without_markers(column)
+        return self._finish(column, self._spell_out(texts), filled=texts.is_not_null())
+
+    def _without_markers(self, column: pl.Series) -> pl.Series:
+        texts = spelling.plain_column(column)
+        return texts.set(texts.str.to_lowercase().is_in(self.markers).fill_null(False), None)  # type: ignore[arg-type]
+
+    def _read_words(self, column: pl.Series, sample: Sequence[str]) -> tuple[Kind, pl.Series | None]:
+        if all(text.strip().lower() in spelling.BOOLEANS for text in sample):
+            words = self._without_markers(column).str.to_lowercase()
+            values = words.replace_strict(spelling.BOOLEANS, default=None, return_dtype=pl.Float64)
+            if values.count() == words.count():
+                return "boolean", values
+        return _kind_of_words(sample), None
+
+    def _finish(
+        self, column: pl.Series, values: pl.Series, filled: pl.Series | None
+    ) -> tuple[Kind, pl.Series | None]:
+        """Blank out what is no finite number; `filled` marks the cells that should have been one."""
+        if filled is not None or not abs(float(values.sum())) < float("inf"):
+            finite = values.is_finite().fill_null(False)
+            stray = (values.is_infinite().fill_null(False) if filled is None else filled) & ~finite
+            if stray.sum() > finite.sum() and filled is not None:
+                return _kind_of_words(_spread(column.filter(filled)).to_list()), None
+            self._record_strays(column, stray.arg_true())
+            values = values.zip_with(finite, values.clear(1))
+        if len(self.codes):
+            coded = values.is_in(self.codes.cast(values.dtype).implode()).fill_null(False)
+            values = values.zip_with(~coded, values.clear(1))
+        return ("number", values) if values.count() or column.name in self.stray_counts else ("empty", None)
+
+    def _record_strays(self, column: pl.Series, rows: pl.Series) -> None:
+        if len(rows):
+            self.stray_counts[column.name] = len(rows)
+        for row in rows.head(MAX_STRAYS_KEPT):
+            self.strays.append(Stray(column.name, row, self.found.place(row), str(column[row]).strip()))
+
+    @cached_property
+    def _table_mark(self) -> str | None:
+        """The decimal mark that the table as a whole points to."""
+        texts = self.found.cells.select(pl.col(pl.String))
+        return spelling.decimal_mark(spelling.plain_column(pl.concat([_spread(column) for column in texts])))
+
+    def _may_hold_thousands_points(self, column: pl.Series) -> bool:
+        """Whether a column that a plain cast reads may yet mean 1234 by 1.234."""
+        if self.decimal is None:
+            usual = "," if self.found.separator == ";" else "."
+            if (self._table_mark or usual) == ".":
+                return False
+        return self.decimal != "." and bool(column.str.contains(".", literal=True).any())
+
+    def _spell_out(self, texts: pl.Series) -> pl.Series:
+        decimal = self.decimal or spelling.decimal_mark(texts) or self._settle_mark(texts)
+        values = spelling.to_numbers(texts, decimal)
+        if values.count() < texts.count() / 2:
+            return values
+        numbers = texts.filter(values.is_not_null())
+        remarks = {"Read percentages as written, 12% as 12, in {}.": "%"}
+        if decimal == "," and self.decimal is None:
+            remarks['Read the comma as the decimal mark in {}; --decimal "." overrides this.'] = ","
+        for remark, sign in remarks.items():
+            if numbers.str.contains(sign, literal=True).any():
+                self.remarks[remark].append(texts.name)
+        if numbers.str.extract(spelling.CURRENCY, 0).drop_nulls().n_unique() > 1:
+            self.remarks["Found more than one currency in {}; the amounts were not converted."].append(
+                texts.name
+            )
+        return values
+
+    def _settle_mark(self, texts: pl.Series) -> str:
+        """Choose for a column whose own cells allow both marks, as 1,234 does, and say so."""
+        open_cases = texts.str.contains(r"[0-9][.,][0-9]{3}") & spelling.to_numbers(texts, ".").is_not_null()
+        if not open_cases.any():
+            return "."
+        example = texts.filter(open_cases)[0]
+        written, other = (",", ".") if "," in example else (".", ",")
+        if self._table_mark is not None:
+            decimal = self._table_mark
+        elif self.found.separator == ";":
+            # 950 beside 1.234 speaks for thousands; semicolons alone do not say which mark is decimal.
+            decimal = other if texts.str.contains(r"^[^.,]*[0-9]{2}[^.,]*$").any() else written
+        else:
+            decimal = "."
+        meant, override = (f"1{'.' if decimal == written else ''}234", "," if decimal == "." else ".")
+        remark = f'Read numbers like {quoted(f"1{written}234")} as {meant} in {{}}; --decimal "{override}" overrides this.'
+        self.remarks[remark].append(texts.name)
+        return decimal

@@ -1,0 +1,57 @@
+"""What each format's reader hands over: the data rows, before their numbers are parsed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import polars as pl
+
+MAX_NAMED = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    cells: pl.DataFrame
+    unit: str = "row"
+    """What the source calls a row."""
+    lines: pl.Series | None = None
+    """Each row's number in the source; None where they count from 1."""
+    has_header: bool = True
+    is_array: bool = False
+    row_names: str | None = None
+    separator: str | None = None
+
+    def place(self, row: int) -> str:
+        return f"{self.unit} {row + 1 if self.lines is None else self.lines[row]}"
+
+
+def made_up_name(position: int) -> str:
+    return f"column_{position + 1}"
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """Tidy names, with blanks filled in and repeats numbered."""
+    tidy = [" ".join(name.split()) or made_up_name(position) for position, name in enumerate(names)]
+    # polars takes these for patterns wherever a column is asked for by name.
+    tidy = [f"({name})" if name == "*" or (name[0], name[-1]) == ("^", "$") else name for name in tidy]
+    taken, repeats = set(tidy), dict.fromkeys(tidy, 0)
+    unique = []
+    for name in tidy:
+        repeats[name] += 1
+        while repeats[name] > 1 and f"{name}_{repeats[name]}" in taken:
+            repeats[name] += 1
+        unique.append(name if repeats[name] == 1 else f"{name}_{repeats[name]}")
+        taken.add(unique[-1])
+    return unique
+
+
+def quoted(text: str, width: int = 40) -> str:
+    """A user's text, cut short and with no control characters, for a message."""
+    shown = "".join(char if char.isprintable() else " " for char in text[:width]).strip()
+    return f'"{shown}{"…" if len(text) > width else ""}"'
+
+
+def listed(items: Iterable[object]) -> str:
+    """The first few items, and how many more there are."""
+    texts = [quoted(item) if isinstance(item, str) else str(item) for item in items]
+    more = f" and {len(texts) - MAX_NAMED:,} more" if len(texts) > MAX_NAMED else ""
+    return ", ".join(texts[:MAX_NAMED]) + more
