@@ -1,0 +1,169 @@
+"""Cluster sums without rounding.
+
+A value is cut into limbs: multiples of a falling series of powers of two, each with so few bits that
+adding up one limb of every row is exact in float64. Sums can therefore be patched as rows move, and
+merged from any blocks in any order, and always hold the same bits.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from centra.kernels.distance import prefetch_row, squared_distance
+from centra.kernels.jit import inline, kernel
+from centra.kernels.simd import (
+    bits,
+    cast,
+    exact_fma,
+    lane_numbers,
+    lane_sum,
+    load,
+    load_upto,
+    lowest_bit,
+    splat,
+    store,
+    store_upto,
+    where,
+)
+
+#: Columns are stored in runs of this many.
+RUN = 8
+_ROWS_AHEAD = 2  # enough to hide a trip to memory behind the rows in hand
+
+
+class Sums(NamedTuple):
+    limbs: NDArray  #: (k, runs, n_limbs, RUN); the column after the last feature holds the weight
+    sizes: NDArray  #: (k,) rows in each cluster
+    touched: NDArray  #: (k,) whether a cluster gained or lost a row since its mean was taken
+    cutters: NDArray  #: (n_limbs,) adding and then subtracting one of these rounds to that limb's unit
+
+
+@inline
+def deposit(sums: Sums, values: Any, run: int, gains: int, loses: int) -> None:
+    """Add a run of values to cluster `gains`, and take it from cluster `loses` unless that is negative."""
+    _, n_runs, n_limbs, _ = sums.limbs.shape
+    for limb in range(n_limbs):
+        part = (values + sums.cutters[limb]) - sums.cutters[limb]
+        values -= part
+        at = ((gains * n_runs + run) * n_limbs + limb) * RUN
+        store(sums.limbs, at, load(sums.limbs, at, RUN) + part)
+        if loses >= 0:
+            at = ((loses * n_runs + run) * n_limbs + limb) * RUN
+            store(sums.limbs, at, load(sums.limbs, at, RUN) - part)
+
+
+@inline
+def count_move(sums: Sums, gains: int, loses: int) -> None:
+    sums.sizes[gains] += 1
+    sums.touched[gains] = True
+    if loses >= 0:
+        sums.sizes[loses] -= 1
+        sums.touched[loses] = True
+
+
+@inline
+def _move_row(rows: NDArray, weights: NDArray, row: int, sums: Sums, gains: int, loses: int) -> None:
+    n_features = rows.shape[1]
+    count_move(sums, gains, loses)
+    for run in range(sums.limbs.shape[1]):
+        left = n_features - run * RUN
+        values = cast(load_upto(rows, row * n_features + run * RUN, left, RUN), np.float64)
+        if left < RUN:
+            values = where(lane_numbers(RUN) == left, 1.0, values)
+        if len(weights):
+            # The product's rounding error is kept too, so that equal rows average to themselves.
+            products = values * weights[row]
+            deposit(sums, exact_fma(values, weights[row], products * -1), run, gains, loses)
+            values = products
+        deposit(sums, values, run, gains, loses)
+
+
+@kernel
+def book_moves(rows: NDArray, weights: NDArray, labels: NDArray, booked: NDArray, sums: Sums) -> int:
+    """Move each row from its `booked` cluster (-1 for none) to its label's; return how many moved.
+
+    `weights` is empty when every row weighs 1.
+    """
+    moved = 0
+    for first in range(0, len(rows), 64):
+        left = len(rows) - first
+        pending = bits(load_upto(labels, first, left, 64) != load_upto(booked, first, left, 64))
+        ahead, lead = pending, 0
+        while pending:
+            while ahead and lead <= _ROWS_AHEAD and rows.shape[1] > 2 * RUN:
+                prefetch_row(rows, first + lowest_bit(ahead))
+                ahead &= ahead - 1
+                lead += 1
+            row = first + lowest_bit(pending)
+            pending &= pending - 1
+            lead -= 1
+            _move_row(rows, weights, row, sums, np.int64(labels[row]), np.int64(booked[row]))
+            booked[row] = labels[row]
+            moved += 1
+    return moved
+
+
+@kernel
+def drain(source: Sums, into: Sums, first: int, last: int) -> None:
+    """Add the touched clusters among first..last of `source` to `into`, and clear them."""
+    size = source.limbs.size // len(source.limbs)
+    for cluster in range(first, last):
+        if source.touched[cluster]:
+            for at in range(cluster * size, (cluster + 1) * size, RUN):
+                store(into.limbs, at, load(into.limbs, at, RUN) + load(source.limbs, at, RUN))
+                store(source.limbs, at, splat(0.0, RUN))
+            into.sizes[cluster] += source.sizes[cluster]
+            into.touched[cluster] = True
+            source.sizes[cluster] = 0
+            source.touched[cluster] = False
+
+
+@inline
+def _run_total(sums: Sums, cluster: int, run: int) -> tuple[Any, Any]:
+    """A run's sums to twice float64's precision: rounded values, and what the rounding lost."""
+    _, n_runs, n_limbs, _ = sums.limbs.shape
+    total = lost = splat(0.0, RUN)
+    for limb in range(n_limbs):
+        part = load(sums.limbs, ((cluster * n_runs + run) * n_limbs + limb) * RUN, RUN)
+        grown = total + part
+        absorbed = grown - total
+        lost += (total - (grown - absorbed)) + (part - absorbed)
+        total = grown
+    rounded = total + lost
+    return rounded, lost - (rounded - total)
+
+
+@kernel
+def take_means(sums: Sums, means: NDArray, weights: NDArray, first: int, last: int) -> None:
+    """Refresh the weight and mean of the touched clusters among first..last.
+
+    A cluster of weight 0 keeps a stale mean.
+    """
+    n_features = means.shape[1]
+    is_weight = lane_numbers(RUN) == n_features % RUN
+    for cluster in range(first, last):
+        if not sums.touched[cluster]:
+            continue
+        sums.touched[cluster] = False
+        total, lost = _run_total(sums, cluster, n_features // RUN)
+        weight, weight_lost = lane_sum(where(is_weight, total, 0.0)), lane_sum(where(is_weight, lost, 0.0))
+        weights[cluster] = weight
+        if weight == 0:
+            continue
+        for j in range(0, n_features, RUN):
+            total, lost = _run_total(sums, cluster, j // RUN)
+            guess = total * (1 / weight)
+            remainder = exact_fma(guess, -weight, total) + (lost - guess * weight_lost)
+            store_upto(means, cluster * n_features + j, n_features - j, guess + remainder * (1 / weight))
+
+
+@kernel
+def measure_shifts(before: NDArray, after: NDArray, weights: NDArray) -> tuple[float, float]:
+    """The summed distance that the centres moved, and by how much that move lowers the inertia."""
+    shift = saving = 0.0
+    for center in range(len(before)):
+        squared = squared_distance(before, center, after, center)
+        shift += np.sqrt(squared)
+        saving += weights[center] * squared
+    return shift, saving
