@@ -66,7 +66,7 @@ def explain(
         init=_typed(init) if init and re.search(r"\d", init) else init,
         random_state=seed,
         pyodide_url=pyodide_url,
-        **{name: value for name, value in chosen.items() if value} | reading,  # type: ignore[arg-type]
+        **{name: value for name, value in chosen.items() if value} | reading,
     )
     _deliver(explanation, out, text)
 

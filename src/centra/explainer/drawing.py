@@ -1,6 +1,7 @@
 """The picture and the inertia chart in matplotlib, for the handout and the animation."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -59,10 +60,7 @@ def draw_picture(
         dx, dy = (0, -1.2) if len(layout.box) == 1 else (dx, dy)
         side = "left" if dx > 0 else "right" if dx < 0 else "center"
         text = f"{view.chances[i]:.0%}" if view.chances else name
-        place = {"textcoords": "offset points", "ha": side, "va": "center"}
-        axes.annotate(
-            text, tuple(points[i]), (5.5 * dx, 8.5 * dy - 0.7), size=7, path_effects=_HALO, zorder=4, **place
-        )  # type: ignore[arg-type]
+        _write_beside(axes, text, points[i], (5.5 * dx, 8.5 * dy - 0.7), size=7, ha=side)
 
 
 def _in_plane(points: Sequence[Point], height: float) -> np.ndarray:
@@ -87,8 +85,9 @@ def _frame(axes: Axes, layout: Layout, titles: Sequence[str]) -> None:
         sides, spans = np.array([axes.bbox.width, axes.bbox.height]), box[:, 1] - box[:, 0]
         box = box.mean(axis=1, keepdims=True) + np.outer(sides * (spans / sides).max(), [-0.5, 0.5])
     axes.set(xlim=box[0], ylim=box[1], autoscale_on=False)
-    for set_label, title in zip((axes.set_xlabel, axes.set_ylabel), titles, strict=False):
-        set_label(title, size=7, color=SOFT, labelpad=2)
+    for axis, title in zip((axes.xaxis, axes.yaxis), titles, strict=False):
+        axis.set_label_text(title, size=7, color=SOFT)
+        axis.labelpad = 2
 
 
 def _color(label: int) -> str:
@@ -122,25 +121,30 @@ def _draw_cluster(axes: Axes, label: int, members: np.ndarray, path: np.ndarray,
     axes.plot(
         *members.T, ls="", marker=[*shape, shape[0]], ms=width, color=color, mec="white", mew=0.4, zorder=3
     )
+    # A point shows on top of the cross that starts on it, but a crowd would bury the cross.
+    layer = 2.5 if size == 1 else 5
     axes.plot(
         *center,
         "x",
         color=color,
-        ms=9,
-        mew=2,
-        path_effects=[withStroke(linewidth=3.6, foreground="white")],
-        zorder=5,
+        ms=10,
+        mew=1.8,
+        path_effects=[withStroke(linewidth=3.4, foreground="white")],
+        zorder=layer,
     )
+    _write_beside(axes, str(label), center, (10, 0), color=color, weight="bold", size=8, ha="center")
+
+
+def _write_beside(axes: Axes, text: str, spot: np.ndarray, offset: tuple[float, float], **look: Any) -> None:
     axes.annotate(
-        str(label),
-        tuple(center),
-        (6, -11),
+        text,
+        tuple(spot),
+        offset,
         textcoords="offset points",
-        color=color,
-        weight="bold",
-        size=8,
+        va="center",
         path_effects=_HALO,
-        zorder=5,
+        zorder=6,
+        **look,
     )
 
 

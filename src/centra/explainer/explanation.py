@@ -64,7 +64,8 @@ class Explanation:
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles and keys apart from the notebook's.
         look = "width: 100%; height: 900px; border: 0"
-        return f'<iframe title="k-means, step by step" style="{look}" srcdoc="{escape(self.to_html())}"></iframe>'
+        page = escape(self.to_html())
+        return f'<iframe title="k-means, step by step" style="{look}" srcdoc="{page}"></iframe>'
 
 
 def check_output(path: str | os.PathLike[str]) -> str:

@@ -32,12 +32,14 @@ WIDTH, HEIGHT, MARGIN = 595, 842, 50
 BOTTOM = HEIGHT - 62
 PANELS_PER_PAGE = 6
 MAX_PANELS = 12  # a longer run shows its first steps and its last
-TABLE_LINE = 13
-TABLE_COLUMNS = (76, 128, 172, 188, 385, 465, 545)  # where each column ends; the centres' is where it begins
+TABLE_LINE = 15
+TABLE_COLUMNS = (78, 130, 170, 188, 385, 465, 545)  # where each column ends; the centres' is where it begins
 NOTES = {
     "kmeans": (
         "The loop",
-        "Assign, then move, until a round changes no label. Neither half-step can raise the inertia, and there are only finitely many groupings, so the loop ends. It may end in a local optimum: the best grouping is NP-hard to find.",
+        "Assign, then move, until a round changes no label. Neither half-step can raise the inertia, "
+        "and there are only finitely many groupings, so the loop ends. It may end in a local optimum: "
+        "the best grouping is NP-hard to find.",
     ),
     "assign": ("Assign", "The centres hold still, and each point joins the nearest."),
     "nearest": (
@@ -46,11 +48,13 @@ NOTES = {
     ),
     "update": (
         "Move",
-        "The labels hold still, and each centre moves to its points' mean: no spot has a smaller sum of squared distances to them.",
+        "The labels hold still, and each centre moves to its points' mean: "
+        "no spot has a smaller sum of squared distances to them.",
     ),
     "inertia": (
         "The objective",
-        "Inertia sums each point's squared distance from its centre. A larger k can always lower it, so compare inertias only at the same k.",
+        "Inertia sums each point's squared distance from its centre. "
+        "A larger k can always lower it, so compare inertias only at the same k.",
     ),
 }
 
@@ -143,16 +147,16 @@ def _step_pages(recording: Recording) -> Iterator[_Page]:
             ha="right",
         )
         for i, half in enumerate(halves[first : first + PANELS_PER_PAGE]):
-            x, y = MARGIN + 258 * (i % 2), 96 + 234 * (i // 2)
+            x, y = MARGIN + 258 * (i % 2), 92 + 238 * (i // 2)
             view = recording.view_at(half)
             page.line(x, y, phase(half), weight="bold", color=ACCENT)
             if view.inertia is not None:
                 page.line(x + 237, y, f"inertia {view.cost}", size=8, color=SOFT, ha="right")
             draw_picture(
-                page.axes(x + 24, y + 8, 213, 148), recording, layout, view, trails_at(recording, half)
+                page.axes(x + 24, y + 7, 213, 156), recording, layout, view, trails_at(recording, half)
             )
             page.text(
-                x, y + 181, fill(recording.steps[half.step].say, 54, max_lines=3), size=8, family="serif"
+                x, y + 186, fill(recording.steps[half.step].say, 54, max_lines=3), size=8, family="serif"
             )
         yield page
 
@@ -161,8 +165,8 @@ def _table_pages(recording: Recording) -> Iterator[_Page]:
     page = _Page("Round by round")
     page.text(MARGIN, 78, fill(recording.steps[-1].say, 100), family="serif")
     page.line(MARGIN, 126, "Inertia never rises", weight="bold", color=ACCENT)
-    draw_chart(page.axes(MARGIN + 32, 142, WIDTH - 2 * MARGIN - 32, 150), recording, recording.halves[-1])
-    y = _table_head(page, 340)
+    draw_chart(page.axes(MARGIN + 32, 142, WIDTH - 2 * MARGIN - 32, 210), recording, recording.halves[-1])
+    y = _table_head(page, 420)
     for cells in table_lines(recording):
         if y > BOTTOM:
             yield page
@@ -170,7 +174,7 @@ def _table_pages(recording: Recording) -> Iterator[_Page]:
             y = _table_head(page, 90)
         elif cells[0] not in ("", "1"):
             page.rule(y - 7)
-            y += 6
+            y += 8
         _table_line(page, y, cells, color=INK)
         y += TABLE_LINE
     yield page
@@ -187,4 +191,4 @@ def _table_head(page: _Page, y: float) -> float:
 
 def _table_line(page: _Page, y: float, cells: tuple[str, ...], color: str) -> None:
     for x, heading, cell in zip(TABLE_COLUMNS, TABLE_HEADINGS, cells, strict=True):
-        page.line(x, y, cell, size=8, color=color, ha="left" if heading == "Centres" else "right")
+        page.line(x, y, cell, size=9, color=color, ha="left" if heading == "Centres" else "right")

@@ -98,7 +98,7 @@ def _from_table(source: Any, names: Any, options: dict[str, Any]) -> Points:
 
 
 def _for_lesson(table: "Table", options: "TrainingOptions") -> "TrainingOptions":
-    """A short list of points on a line or in the plane is taken literally: nothing scaled, filled or guessed."""
+    """Take a short list of points with one or two features literally: nothing scaled, filled or guessed."""
     from centra.tables.remarks import Remarks
     from centra.tables.roles import label_by_name
     from centra.tables.training import prepare

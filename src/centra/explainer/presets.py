@@ -33,7 +33,7 @@ def _lesson(lesson: dict[str, Any], seed: int) -> Scene:
 def _random_letters(seed: int) -> Scene:
     random = Random(seed)
     points = [[corner + random.randint(0, 40) for _ in "xy"] for corner in (0, 60) for _ in range(13)]
-    teaches = "26 random points in two groups, from a random start. Another seed gives other points."
+    teaches = "26 random points in two groups, from a random start. The --seed option draws others."
     return _scene(points, "random", seed, title="Random letters", teaches=teaches)
 
 

@@ -1,6 +1,6 @@
 """Data too large to trace: `centra.rounds`, recorded by half-step and drawn on principal components."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -33,7 +33,7 @@ def replay(data: Points, k: int, init: str | list[Point], seed: int) -> Recordin
     X = np.asarray(data.rows, dtype=np.float64)
     drawn = np.sort(np.random.default_rng(0).choice(len(X), min(len(X), MAX_DRAWN), replace=False))
     projected = X.shape[1] > MAX_FEATURES
-    flatten, axes = _plane(X[drawn]) if projected else (np.ndarray.tolist, list(data.axes))
+    flatten, axes = _plane(X[drawn], data.axes)
     initial = _starting_centers(X, k, init, seed)
     start = Start(flatten(initial), init if isinstance(init, str) else "given", seed)
     teaches = f"{_notice(len(X), projected)} {data.note}"
@@ -61,8 +61,12 @@ def _starting_centers(X: np.ndarray, k: int, init: str | list[Point], seed: int)
     return fit(X, k, init=init, n_init=1, max_iter=0, refine=False, random_state=seed).centers
 
 
-def _plane(sample: np.ndarray) -> tuple[Callable[[np.ndarray], list[Point]], list[str]]:
+def _plane(
+    sample: np.ndarray, features: Sequence[str]
+) -> tuple[Callable[[np.ndarray], list[Point]], list[str]]:
     """The function that flattens rows for drawing, and its axes' titles."""
+    if sample.shape[1] <= MAX_FEATURES:
+        return np.ndarray.tolist, list(features)
     projection = principal_components(sample)
     titles = [
         f"component {i} ({share:.0%} of the variance)" for i, share in enumerate(projection.variance_share, 1)

@@ -29,8 +29,8 @@ CHECKPOINTS = {
         example="assign([[0, 0], [2, 0], [8, 0]], [[0, 0], [8, 0]])\n→ [0, 0, 1]",
         starter="def assign(points, centers):\n    labels = []\n    # Find each point's nearest centre.\n"
         "    return labels\n",
-        hint="For one point, list its squared distance to every centre. distances.index(min(distances)) finds "
-        "the first of the smallest, which is just what the tie rule asks.",
+        hint="For one point, list its squared distance to every centre. "
+        "distances.index(min(distances)) finds the first of the smallest, as the tie rule asks.",
         answer="from math import inf\n\n\n"
         + "\n\n".join(map(inspect.getsource, (listing.assign, listing.nearest))),
         provided=("squared_distance",),
@@ -42,8 +42,8 @@ CHECKPOINTS = {
         example="update([[0, 0], [2, 0]], [0, 0], [[0, 0], [8, 0]])\n→ [[1.0, 0.0], [8, 0]]",
         starter="def update(points, labels, old_centers):\n    centers = []\n"
         "    # Find each cluster's mean.\n    return centers\n",
-        hint="Gather the points whose label is j. If there are any, zip(*group) gives their values one axis at "
-        "a time, ready to average; if there are none, use old_centers[j].",
+        hint="Gather the points whose label is j. If there are any, zip(*group) gives their values one axis "
+        "at a time, ready to average; if there are none, use old_centers[j].",
         answer="from statistics import fmean\n\n\n" + inspect.getsource(listing.update),
         provided=("squared_distance",),
         grade=grading.grade_update,
@@ -70,9 +70,10 @@ def provided_signatures(name: str) -> list[str]:
 
 
 def run(name: str, code: str, check: bool) -> tuple[bool, str]:
-    """Run a learner's code and, if `check`, grade it. Returns whether all went well, and what to tell them."""
+    """Run a learner's code and, if `check`, grade it. Returns whether all went well, and a message."""
     checkpoint = CHECKPOINTS[name]
-    namespace = {f: getattr(listing, f) for f in checkpoint.provided} | {"__name__": "__main__"}
+    namespace: dict[str, Any] = {f: getattr(listing, f) for f in checkpoint.provided}
+    namespace["__name__"] = "__main__"
     try:
         exec(compile(code, _LEARNER_FILE, "exec"), namespace)
         if not check:

@@ -38,10 +38,8 @@ def verdict(first: View, second: View) -> str:
         )
     a, b = first.inertia or 0, second.inertia or 0
     if isclose(a, b):
-        return (
-            f"Different groups with the same inertia, {number(a)}: the objective cannot choose between them."
-        )
+        return f"Different groups with the same inertia, {number(a)}: neither is better."
     return (
-        f"Different groups. The {'first' if a < b else 'second'} start ends lower, {number(min(a, b))} against "
-        f"{number(max(a, b))}, so the other is stuck in a local optimum."
+        f"Different groups. The {'first' if a < b else 'second'} start ends lower, "
+        f"{number(min(a, b))} against {number(max(a, b))}, so the other is stuck in a local optimum."
     )

@@ -28,7 +28,7 @@ def draws(done: list[Draw], names: list[str], k: int) -> str:
     drawn = f"{names[last.chosen]}, with a chance of {last.chances[last.chosen]:.1%}, is drawn as centre"
     if len(done) == k:
         return f"{drawn} {k - 1}, which completes the start."
-    return f"{drawn} {len(done) - 1}; now each chance is in proportion to squared distance from the nearest centre."
+    return f"{drawn} {len(done) - 1}; now chances go by squared distance to the nearest centre."
 
 
 def assigned(changed: int, before: float | None, after: float) -> str:
@@ -47,7 +47,7 @@ def moved(row: Round) -> str:
     if not row.shift:
         return "No centre moved, because each is already at the mean of its points or has none."
     return (
-        "Each centre that has points moved to their mean while the labels stayed, "
+        "The centres moved to the means of their points, "
         f"so {_fall(row.inertia_after_assign, row.inertia_after_move)}."
     )
 

@@ -117,7 +117,7 @@ class Recording:
 
     def layout(self) -> Layout:
         starts = [center for outcome in self.outcomes for center in outcome.initial]
-        return lay_out(self.scene.points, starts)
+        return lay_out(self.scene.points, starts + [center for row in self.rounds for center in row.centers])
 
     def summary(self) -> str:
         first = self.rounds[0]

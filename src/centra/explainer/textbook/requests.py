@@ -33,8 +33,8 @@ def _edited_scene(request: dict[str, Any]) -> Scene:
     k = check_cluster_count(request["k"], len(points))
     if not is_traceable(len(points), len(points[0]), k):
         raise ValueError(
-            f"the page traces up to {MAX_POINTS} points with {MAX_FEATURES} coordinates and k = {MAX_CLUSTERS}; "
-            "for more, run centra explain on a file"
+            f"the page traces up to {MAX_POINTS} points with {MAX_FEATURES} coordinates "
+            f"and k = {MAX_CLUSTERS}; for more, run centra explain on a file"
         )
     init = request["method"]
     if init == "given":

@@ -7,7 +7,9 @@ LISTED_POINTS = 8  # a longer list of points would push the other variables out 
 
 
 def number(value: float) -> str:
-    if 1 <= abs(value) < 1e12:
+    if 1e5 <= abs(value) < 1e12:
+        return f"{value:.0f}"
+    if 1 <= abs(value) < 1e5:
         return f"{value:.2f}".rstrip("0").rstrip(".")
     return f"{value + 0.0:.3g}"  # adding zero turns -0.0 into 0.0
 

@@ -28,7 +28,7 @@ export function setUpCodeEditor(area, gutter, onSubmit) {
 }
 
 // Unlike setting the value, this keeps the browser's undo history.
-const type = (text) => document.execCommand("insertText", false, text);
+const type = (text) => document.execCommand(text ? "insertText" : "delete", false, text);
 const lineStart = (area) => area.value.slice(0, area.selectionStart).lastIndexOf("\n") + 1;
 
 function newLine(area) {

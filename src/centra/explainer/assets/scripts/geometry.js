@@ -1,6 +1,7 @@
 // From the data's coordinates to pixels: scales, ticks and the outlines of cells.
 
 const PADDING = { left: 44, right: 8, top: 6, bottom: 22, title: 16 };
+const BAND = { above: 130, below: 66 }; // the strip that a number line's cells cover
 
 export class Scale {
   /** Fit the layout's box into a picture, with the same unit on both axes unless the layout is stretched. */
@@ -16,6 +17,11 @@ export class Scale {
     this.units = stretched ? fits : fits.map(() => Math.min(...fits));
     this.middle = box.map(([low, high]) => (low + high) / 2);
     this.origin = [(this.left + this.right) / 2, (this.top + this.bottom) / 2];
+    if (this.flat) {
+      this.origin[1] += (BAND.above - BAND.below) / 2;
+      this.top = Math.max(this.top, this.origin[1] - BAND.above);
+      this.bottom = Math.min(this.bottom, this.origin[1] + BAND.below);
+    }
   }
 
   toPixel([x, y]) {

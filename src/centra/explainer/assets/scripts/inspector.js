@@ -31,7 +31,7 @@ function showCode({ stack, variables }) {
   const listing = byId("listing");
   const lines = stack.map(([, line]) => listing.children[line - 1]);
   for (const line of listing.children) {
-    line.classList.toggle("caller", lines.slice(0, -1).includes(line));
+    line.className = lines.slice(0, -1).includes(line) ? "caller" : "";
     line.ariaCurrent = line === lines.at(-1) ? "step" : null;
   }
   reveal(listing, lines.at(-1));

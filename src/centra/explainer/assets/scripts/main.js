@@ -19,11 +19,12 @@ let edited = null;
 
 function draw(overrides = {}, glide = false) {
   const { view, step, done, recording } = player;
+  const visited = done.filter(({ kind }) => kind === "start" || kind === "move").map((half) => player.viewAt(half).centers);
   const state = {
     ...view,
     point: step.point,
     center: step.center,
-    trails: done.filter((half) => half.kind === "start" || half.kind === "move").map((half) => player.viewAt(half).centers).filter((centers) => centers !== view.centers),
+    trails: visited.filter((centers) => `${centers}` !== `${view.centers}`),
     hideCells: prediction.enabled && player.upcoming?.kind === "assign", // they would give the answer away
     ...overrides,
   };
@@ -36,10 +37,10 @@ function introduce(recording) {
   document.body.classList.toggle("replay", !recording.script);
   byId("teaches").textContent = recording.scene.teaches;
   byId("picture-note").textContent = [
-    "✕ centre · dotted: its trail",
-    !recording.projected && "dashed: cell border",
+    "✕ centre · dotted: trail",
+    !recording.projected && "dashed: border",
     recording.layout.stretched && "the axes have different units",
-    recording.script && "drag any mark",
+    recording.script && "drag to edit",
   ].filter(Boolean).join(" · ");
   picture.load(recording);
 }
@@ -62,7 +63,7 @@ const prediction = new Prediction(player, picture, draw);
 const editing = new Editing(player, picture, (request, recording) => {
   edited = recording;
   remember(editKey, request);
-  byId("example").append(editOption);
+  if (!editOption.isConnected) byId("example").append(editOption);
 });
 for (const setUp of [setUpTransport, setUpInspector, setUpChart, setUpComparison]) setUp(player);
 new Checkpoints();

@@ -5,8 +5,8 @@ import { hue, outline } from "marks";
 
 const GLIDE_MS = 380;
 const LONGEST_NAME = 14;
-const CROSS = "M-8,-8L8,8M-8,8L8,-8";
-const LINE_LIFT = 64; // on a number line the centres float this far above it, clear of the points
+const CROSS = "M-9,-9L9,9M-9,9L9,-9";
+const LINE_LIFT = 56; // on a number line the centres float this far above it, clear of the points
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Picture {
@@ -14,7 +14,7 @@ export class Picture {
     this.element = element;
     this.named = named;
     this.layers = Object.fromEntries(["axes", "under", "points", "centers"].map((name) => [name, svg("g")]));
-    element.append(...Object.values(this.layers));
+    element.classList.toggle("small", !named);
     new ResizeObserver(() => this.recording && this.#rebuild()).observe(element.parentElement);
   }
 
@@ -48,6 +48,9 @@ export class Picture {
     this.scale = new Scale(layout, width, height, scene.axes.length > 0);
     this.crowded = layout.name_sides.length === 0;
     this.element.classList.toggle("crowded", this.crowded);
+    const { axes, under, centers, points } = this.layers;
+    // A point stays visible on top of the cross that starts on it, but a crowd would bury the cross.
+    this.element.replaceChildren(axes, under, ...(this.crowded ? [points, centers] : [centers, points]));
     this.layers.axes.replaceChildren(...this.#axes(scene.axes, height));
     this.layers.points.replaceChildren(...scene.names.map((name, i) => this.#pointNode(name, i)));
     if (this.state) this.show(this.state);
@@ -59,12 +62,12 @@ export class Picture {
     const [low, high] = [scale.toData([left, bottom]), scale.toData([right, top])];
     const base = flat ? origin[1] : bottom;
     const nodes = [svg("path", { class: "axis", d: `M${left},${flat ? base : top}V${base}H${right}` })];
-    for (const value of ticks(low[0], high[0], (right - left) / 64)) {
+    for (const value of ticks(low[0], high[0], (right - left) / 56)) {
       const [x] = scale.toPixel([value, 0]);
       nodes.push(svg("path", flat ? { class: "axis", d: `M${x},${base - 5}v10` } : { class: "grid", d: `M${x},${top}V${base}` }));
       nodes.push(svg("text", { x, y: base + (flat ? 42 : 13) }, tickText(value)));
     }
-    for (const value of flat ? [] : ticks(low[1], high[1], (bottom - top) / 64)) {
+    for (const value of flat ? [] : ticks(low[1], high[1], (bottom - top) / 52)) {
       const [, y] = scale.toPixel([0, value]);
       nodes.push(svg("path", { class: "grid", d: `M${left},${y}H${right}` }));
       nodes.push(svg("text", { class: "end", x: left - 6, y }, tickText(value)));
@@ -75,7 +78,7 @@ export class Picture {
   }
 
   #pointNode(name, i) {
-    const size = this.crowded ? 0.55 : this.named ? 1 : 0.8;
+    const size = this.crowded ? 0.55 : this.named ? 1 : 0.7;
     const node = svg("g", { "data-point": i }, svg("path", { transform: `scale(${size})` }), svg("title", {}, name));
     if (this.crowded || !this.named) return node;
     const [dx, dy] = this.scale.flat ? [0, i % 2 && this.points.length > 12 ? 1 : -1.3] : this.recording.layout.name_sides[i];
@@ -102,7 +105,7 @@ export class Picture {
 
   #centerPixel(center, j) {
     const [x, y] = this.scale.toPixel(center);
-    return this.scale.flat ? [x, y - LINE_LIFT - (j % 2) * 18] : [x, y];
+    return this.scale.flat ? [x, y - LINE_LIFT - (j % 2) * 26] : [x, y];
   }
 
   #drawCenters(centers) {
@@ -115,7 +118,12 @@ export class Picture {
     spots.forEach((spot, j) => {
       layer.children[j].setAttribute("transform", `translate(${spot})`);
       const covered = spots.slice(0, j).filter((other) => `${other}` === `${spot}`).length;
-      layer.children[j].lastChild.setAttribute("x", 15 + 11 * covered);
+      layer.children[j].lastChild.setAttribute("x", 18 + 11 * covered);
+    });
+    if (this.crowded) return;
+    this.pixels.forEach(([x, y], i) => {
+      const onCross = spots.some((spot) => Math.hypot(spot[0] - x, spot[1] - y) < 3);
+      this.layers.points.children[i].classList.toggle("on-cross", onCross);
     });
   }
 
@@ -163,7 +171,7 @@ function centerNode(j) {
     svg("circle", { class: "grip", r: 13 }),
     svg("path", { class: "halo", d: CROSS }),
     svg("path", { d: CROSS }),
-    svg("text", { y: 14 }, `${j}`),
+    svg("text", { y: 1 }, `${j}`),
   );
 }
 

@@ -18,7 +18,10 @@ export class Prediction {
       const center = target.closest("[data-center]");
       if (center && this.quiz) this.#answer(Number(center.dataset.center));
     });
-    byId("quiz").onkeydown = ({ key }) => /^\d$/.test(key) && byId("quiz-choices").children[key]?.click();
+    addEventListener("keydown", ({ key, target }) => {
+      const typing = target.matches("textarea, select, [type=number]");
+      if (this.quiz && !typing && /^\d$/.test(key)) byId("quiz-choices").children[key]?.click();
+    });
   }
 
   get enabled() {

@@ -33,10 +33,10 @@ const nextAction = (player) => player.recording.halves.find((half) => half.round
 const stepsWith = ({ steps }, event) => steps.flatMap((step, i) => (step.events[event] ? [i] : []));
 
 function onKey(event, move) {
-  if (event.altKey || event.metaKey || event.target.matches("textarea, select, [type=number]")) return;
+  if (event.altKey || event.metaKey || event.target.matches("textarea, [type=number], #write *")) return;
   const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (direction) move([event.ctrlKey ? "round" : event.shiftKey ? "half" : "line", direction]);
-  else if (event.key === " " && !event.target.matches("button, summary, [type=checkbox]")) byId("play").click();
+  else if (event.key === " " && !event.target.matches("button, select, [type=checkbox]")) byId("play").click();
   else return;
   event.preventDefault();
 }

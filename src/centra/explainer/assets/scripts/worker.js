@@ -23,16 +23,21 @@ async function load({ indexURL, sources }) {
   pyodide.setStdout(printer());
   pyodide.setStderr(printer());
   pyodide.setStdin({ error: true });
-  pyodide.runPython("import sys; sys.stdout.reconfigure(write_through=True)");
+  pyodide.runPython("import sys; sys.stdout.reconfigure(line_buffering=True)");
   pyodide.FS.mkdir("textbook");
   for (const [name, text] of Object.entries(sources)) pyodide.FS.writeFile(`textbook/${name}`, text);
-  answer = pyodide.pyimport("textbook.requests").answer;
+  const requests = pyodide.pyimport("textbook.requests");
+  answer = (request) => {
+    const reply = requests.answer(JSON.stringify(request));
+    pyodide.runPython("sys.stdout.flush()"); // a last line without a line break
+    return reply;
+  };
 }
 
 onmessage = async ({ data }) => {
   printed = 0;
   try {
-    postMessage({ reply: answer ? answer(JSON.stringify(data)) : await load(data) });
+    postMessage({ reply: answer ? answer(data) : await load(data) });
   } catch (error) {
     postMessage({ failure: `${error}`.trim().split("\n").at(-1) });
   }
