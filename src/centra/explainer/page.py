@@ -80,8 +80,8 @@ def _styles() -> str:
     sheets = _read_folder("assets/styles", ".css")
     colors = "".join(f"--c{i}: light-dark({light}, {dark});" for i, (light, dark) in enumerate(marks.COLORS))
     # The page's layout comes last, because its rules for small screens override the parts' own.
-    in_order = [sheets[f"{name}.css"] for name in ("base", "picture", "stepper", "page")]
-    return "\n".join([f":root {{{colors}}}", *in_order])
+    base, layout = sheets.pop("base.css"), sheets.pop("page.css")
+    return "\n".join([f":root {{{colors}}}", base, *sheets.values(), layout])
 
 
 def _marks() -> dict[str, Any]:

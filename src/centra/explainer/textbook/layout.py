@@ -36,7 +36,8 @@ def _name_sides(
     spots: list[tuple[float, float]], crosses: list[tuple[float, float]]
 ) -> list[tuple[float, float]]:
     """Put each name on the first side that is clear of marks and earlier names, else the clearest."""
-    taken, sides = spots + [cross for cross in crosses if cross not in spots], []
+    numbers = [(x + NAME_GAP, y) for x, y in crosses]  # each centre's number stands to its right
+    taken, sides = spots + [cross for cross in crosses if cross not in spots] + numbers, []
     for i, (x, y) in enumerate(spots):
         others = taken[:i] + taken[i + 1 :]
         options = [(x + NAME_GAP * dx, y + NAME_GAP * dy) for dx, dy in _SIDES]

@@ -9,7 +9,9 @@ const RUN_SECONDS = 6;
 export class Checkpoints {
   #python = new Python(); // not the stepper's, so that a learner's code cannot change the listing
   #names = pageData.starters.map(([name]) => name);
-  #drafts = Object.fromEntries(pageData.starters.map(([name, starter]) => [name, recall(`code:${name}`) ?? starter]));
+  #drafts = Object.fromEntries(
+    pageData.starters.map(([name, starter]) => [name, recall(`code:${name}`) ?? starter]),
+  );
   #passed = new Set(this.#names.filter((name) => recall(`passed:${name}`)));
   #setCode = setUpCodeEditor(byId("code"), byId("gutter"), () => this.#run(true));
   #busy = false;
@@ -68,10 +70,14 @@ export class Checkpoints {
     this.#clear();
     report(feedback, "", LOADING);
     try {
-      const { ok, message } = await this.#python.ask({ checkpoint: name, code: this.#drafts[name], check }, RUN_SECONDS, () => {
-        report(feedback, "", "Running…");
-        byId("stop").hidden = false;
-      });
+      const { ok, message } = await this.#python.ask(
+        { checkpoint: name, code: this.#drafts[name], check },
+        RUN_SECONDS,
+        () => {
+          report(feedback, "", "Running…");
+          byId("stop").hidden = false;
+        },
+      );
       const [headline, ...details] = message.split("\n");
       report(feedback, ok ? "good" : "bad", headline, ...details.map((line) => html("code", {}, line)));
       if (ok && check) {

@@ -6,7 +6,10 @@ const INDENT = "    ";
 export function setUpCodeEditor(area, gutter, onSubmit) {
   let tabLeaves = false;
   const number = () => {
-    gutter.textContent = area.value.split("\n").map((_, i) => i + 1).join("\n");
+    gutter.textContent = area.value
+      .split("\n")
+      .map((_, i) => i + 1)
+      .join("\n");
     gutter.scrollTop = area.scrollTop;
   };
   area.addEventListener("input", number);

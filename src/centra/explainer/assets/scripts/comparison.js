@@ -12,7 +12,8 @@ export function setUpComparison(player) {
     const pair = [outcomes[0], outcomes[byId("rival").value]];
     pair.forEach(({ view, initial, n_rounds }, i) => {
       sides[i].picture.show({ ...view, trails: [initial] });
-      sides[i].caption.textContent = sides[i].picture.element.ariaLabel = `${i ? "Second" : "First"} start: inertia ${view.cost} after ${n_rounds} rounds`;
+      sides[i].caption.textContent = sides[i].picture.element.ariaLabel =
+        `${i ? "Second" : "First"} start: inertia ${view.cost} after ${n_rounds} rounds`;
     });
     byId("verdict").textContent = pair[1].verdict;
   };

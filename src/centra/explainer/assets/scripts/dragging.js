@@ -14,7 +14,9 @@ export function setUpDragging(picture, onEdit) {
   let drag = null;
 
   // A finger on a mark drags it; anywhere else it scrolls the page.
-  element.addEventListener("touchstart", (event) => handleOf(event) && event.preventDefault(), { passive: false });
+  element.addEventListener("touchstart", (event) => handleOf(event) && event.preventDefault(), {
+    passive: false,
+  });
   element.onpointerdown = (event) => {
     if (event.button !== 0 || !is("editable")) return;
     drag = { ...handleOf(event)?.dataset, from: event, state: picture.state, points: picture.points };
@@ -22,7 +24,8 @@ export function setUpDragging(picture, onEdit) {
   };
   element.onpointermove = (event) => {
     if (!drag) return;
-    drag.moved ||= Math.hypot(event.clientX - drag.from.clientX, event.clientY - drag.from.clientY) > DRAG_PIXELS;
+    drag.moved ||=
+      Math.hypot(event.clientX - drag.from.clientX, event.clientY - drag.from.clientY) > DRAG_PIXELS;
     if (!drag.moved) return;
     if (drag.point) picture.points = drag.points.with(drag.point, under(event));
     const centers = drag.center ? drag.state.centers.with(drag.center, under(event)) : drag.state.centers;

@@ -6,7 +6,8 @@ import { LOADING, Python } from "python";
 const TRACE_SECONDS = 60;
 const FIELDS = ["points", "k", "method", "seed", "centers"];
 
-const pointLines = (points, names) => points.map((point, i) => `${names[i] ? `${names[i]}: ` : ""}${point.join(", ")}`).join("\n");
+const pointLines = (points, names) =>
+  points.map((point, i) => `${names[i] ? `${names[i]}: ` : ""}${point.join(", ")}`).join("\n");
 
 export class Editing {
   #python = new Python();
@@ -36,8 +37,8 @@ export class Editing {
     setUpDragging(picture, (change) => this.#dragged(change));
   }
 
-  /** Rerun the listing, and show the half-step numbered `half`. Edits wait their turn. */
-  run(request, half = 0, box = null) {
+  /** Rerun the listing, and show the half-step numbered `half`. A drag passes its `scale`, to keep it. */
+  run(request, half = 0, scale = null) {
     const { player, picture } = this;
     const status = byId("edit-status");
     const example = byId("example").value;
@@ -49,17 +50,22 @@ export class Editing {
         if (recording.error) throw new Error(`Cannot run this: ${recording.error}.`);
         this.onEdited(request, recording);
         if (![example, "edit"].includes(byId("example").value)) return; // the learner has moved on
-        if (box) recording.layout = { ...recording.layout, ...box };
+        if (scale) recording.layout.stretched = player.recording.layout.stretched;
         byId("example").value = "edit";
         player.load(recording, recording.halves[half]?.step ?? recording.steps.length - 1);
+        if (scale) this.#redraw(scale);
       } catch (error) {
-        picture.load(player.recording);
-        player.jump(player.position);
+        this.#redraw(picture.scale);
         report(status, "bad", error.message);
       } finally {
         picture.element.classList.toggle("editable", Boolean(player.recording.script));
       }
     });
+  }
+
+  #redraw(scale) {
+    this.picture.load(this.player.recording, scale);
+    this.player.jump(this.player.position);
   }
 
   #request() {
@@ -83,8 +89,7 @@ export class Editing {
     if (points) request.points = pointLines(points, names);
     if (centers) request.centers = pointLines([...centers, ...start.centers.slice(centers.length)], []);
     const half = centers ? 0 : atEnd ? Infinity : done.filter((each) => each.round).length;
-    const { box, stretched } = recording.layout; // kept, so that the picture holds still under the hand
-    this.run(request, half, { box, stretched });
+    this.run(request, half, this.picture.scale);
   }
 
   #fillForm() {

@@ -36,7 +36,10 @@ export class Scale {
 
   /** The point under a pixel, kept inside the picture and rounded to the digits that a hand can mean. */
   snap([x, y]) {
-    const inside = [Math.min(Math.max(x, this.left), this.right), Math.min(Math.max(y, this.top), this.bottom)];
+    const inside = [
+      Math.min(Math.max(x, this.left), this.right),
+      Math.min(Math.max(y, this.top), this.bottom),
+    ];
     return this.toData(inside).map((value, axis) => {
       const step = 10 ** Math.floor(Math.log10(8 / this.units[axis]));
       return tidy(Math.round(value / step) * step);
@@ -45,14 +48,22 @@ export class Scale {
 
   corners() {
     const { left, right, top, bottom } = this;
-    return [[left, bottom], [right, bottom], [right, top], [left, top]];
+    return [
+      [left, bottom],
+      [right, bottom],
+      [right, top],
+      [left, top],
+    ];
   }
 
   /** In pixels, the part of the picture that is nearer to `center` than to any of `centers`. */
   cell(center, centers) {
     return centers.reduce((polygon, other) => {
       const lead = (pixel) =>
-        this.toData(pixel).reduce((sum, x, i) => sum + (x - (center[i] + other[i]) / 2) * (center[i] - other[i]), 0);
+        this.toData(pixel).reduce(
+          (sum, x, i) => sum + (x - (center[i] + other[i]) / 2) * (center[i] - other[i]),
+          0,
+        );
       return clip(polygon, lead);
     }, this.corners());
   }

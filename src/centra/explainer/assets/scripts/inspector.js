@@ -50,7 +50,9 @@ export function showClusters(recording, { labels, places, cost, chances, sizes, 
   const size = (j) => `${sizes?.[j] ?? labels.filter((label) => label === j).length}`;
   const cluster = (i) => (chances ? percent(chances[i]) : labels[i] === null ? "–" : badge(labels[i]));
   const centers = places.map((place, j) => row([badge(j), place, size(j)], j === center));
-  const points = scene.names.slice(0, LISTED_POINTS).map((name, i) => row([name, recording.places[i], cluster(i)], i === point));
+  const points = scene.names
+    .slice(0, LISTED_POINTS)
+    .map((name, i) => row([name, recording.places[i], cluster(i)], i === point));
   const unlisted = scene.names.length - points.length;
   if (unlisted) points.push(row(["…", `${unlisted} more`, ""]));
   byId("cost").textContent = cost;

@@ -19,7 +19,9 @@ let edited = null;
 
 function draw(overrides = {}, glide = false) {
   const { view, step, done, recording } = player;
-  const visited = done.filter(({ kind }) => kind === "start" || kind === "move").map((half) => player.viewAt(half).centers);
+  const visited = done
+    .filter(({ kind }) => kind === "start" || kind === "move")
+    .map((half) => player.viewAt(half).centers);
   const state = {
     ...view,
     point: step.point,
@@ -41,7 +43,9 @@ function introduce(recording) {
     !recording.projected && "dashed: border",
     recording.layout.stretched && "the axes have different units",
     recording.script && "drag to edit",
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
   picture.load(recording);
 }
 

@@ -9,6 +9,10 @@ export const outline = (label) => shapes[label === null ? 0 : styles[label].shap
 /** The cluster's mark and number, for tables and buttons. */
 export function badge(label) {
   const mark = svg("path", { d: outline(label) });
-  const glyph = svg("svg", { class: "glyph", viewBox: "-8 -8 16 16", style: hue(label), "aria-hidden": true }, mark);
+  const glyph = svg(
+    "svg",
+    { class: "glyph", viewBox: "-8 -8 16 16", style: hue(label), "aria-hidden": true },
+    mark,
+  );
   return html("span", {}, glyph, `${label}`);
 }

@@ -5,6 +5,7 @@ import { hue, outline } from "marks";
 
 const GLIDE_MS = 380;
 const LONGEST_NAME = 14;
+const FEW_POINTS = 16; // up to this many get large marks
 const CROSS = "M-9,-9L9,9M-9,9L9,-9";
 const LINE_LIFT = 56; // on a number line the centres float this far above it, clear of the points
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -18,11 +19,12 @@ export class Picture {
     new ResizeObserver(() => this.recording && this.#rebuild()).observe(element.parentElement);
   }
 
-  load(recording) {
+  /** With `scale`, the picture holds still instead of fitting itself to the new points. */
+  load(recording, scale = null) {
     this.recording = recording;
     this.points = recording.scene.points;
     this.state = null;
-    this.#rebuild();
+    this.#rebuild(scale);
   }
 
   /** Show {labels, centers, trails, chances, point, center, hideCells}; with `glide`, centres travel there. */
@@ -36,21 +38,27 @@ export class Picture {
     const began = performance.now();
     const frame = () => {
       const share = 1 - Math.max(0, 1 - (performance.now() - began) / GLIDE_MS) ** 3;
-      this.#drawCenters(share < 1 ? from.map((old, j) => between(old, state.centers[j], share)) : state.centers);
+      this.#drawCenters(
+        share < 1 ? from.map((old, j) => between(old, state.centers[j], share)) : state.centers,
+      );
       if (share < 1) this.animation = requestAnimationFrame(frame);
     };
     frame();
   }
 
-  #rebuild() {
+  #rebuild(scale = null) {
     const { width, height } = this.element.parentElement.getBoundingClientRect();
     const { layout, scene } = this.recording;
-    this.scale = new Scale(layout, width, height, scene.axes.length > 0);
+    this.scale = scale ?? new Scale(layout, width, height, scene.axes.length > 0);
     this.crowded = layout.name_sides.length === 0;
     this.element.classList.toggle("crowded", this.crowded);
     const { axes, under, centers, points } = this.layers;
     // A point stays visible on top of the cross that starts on it, but a crowd would bury the cross.
-    this.element.replaceChildren(axes, under, ...(this.crowded ? [points, centers] : [centers, points]));
+    this.element.replaceChildren(
+      axes,
+      under,
+      ...(this.points.length > FEW_POINTS ? [points, centers] : [centers, points]),
+    );
     this.layers.axes.replaceChildren(...this.#axes(scene.axes, height));
     this.layers.points.replaceChildren(...scene.names.map((name, i) => this.#pointNode(name, i)));
     if (this.state) this.show(this.state);
@@ -64,7 +72,12 @@ export class Picture {
     const nodes = [svg("path", { class: "axis", d: `M${left},${flat ? base : top}V${base}H${right}` })];
     for (const value of ticks(low[0], high[0], (right - left) / 56)) {
       const [x] = scale.toPixel([value, 0]);
-      nodes.push(svg("path", flat ? { class: "axis", d: `M${x},${base - 5}v10` } : { class: "grid", d: `M${x},${top}V${base}` }));
+      nodes.push(
+        svg(
+          "path",
+          flat ? { class: "axis", d: `M${x},${base - 5}v10` } : { class: "grid", d: `M${x},${top}V${base}` },
+        ),
+      );
       nodes.push(svg("text", { x, y: base + (flat ? 42 : 13) }, tickText(value)));
     }
     for (const value of flat ? [] : ticks(low[1], high[1], (bottom - top) / 52)) {
@@ -78,10 +91,17 @@ export class Picture {
   }
 
   #pointNode(name, i) {
-    const size = this.crowded ? 0.55 : this.named ? 1 : 0.7;
-    const node = svg("g", { "data-point": i }, svg("path", { transform: `scale(${size})` }), svg("title", {}, name));
+    const size = this.crowded ? 0.55 : !this.named ? 0.7 : this.points.length > FEW_POINTS ? 0.8 : 1;
+    const node = svg(
+      "g",
+      { "data-point": i },
+      svg("path", { transform: `scale(${size})` }),
+      svg("title", {}, name),
+    );
     if (this.crowded || !this.named) return node;
-    const [dx, dy] = this.scale.flat ? [0, i % 2 && this.points.length > 12 ? 1 : -1.3] : this.recording.layout.name_sides[i];
+    const [dx, dy] = this.scale.flat
+      ? [0, i % 2 && this.points.length > 12 ? 1 : -1.3]
+      : this.recording.layout.name_sides[i];
     const place = { x: dx * 10, y: -dy * 15, class: dx > 0 ? "start" : dx < 0 ? "end" : "" };
     node.append(svg("circle", { class: "grip", r: 11 }), svg("text", place));
     return node;
@@ -122,7 +142,7 @@ export class Picture {
     });
     if (this.crowded) return;
     this.pixels.forEach(([x, y], i) => {
-      const onCross = spots.some((spot) => Math.hypot(spot[0] - x, spot[1] - y) < 3);
+      const onCross = spots.some((spot) => Math.hypot(spot[0] - x, spot[1] - y) < 8);
       this.layers.points.children[i].classList.toggle("on-cross", onCross);
     });
   }
@@ -130,14 +150,21 @@ export class Picture {
   #cells(centers) {
     if (this.recording.projected || this.state.hideCells || this.state.chances) return [];
     const { left, right, top, bottom } = this.scale;
-    const onEdge = (a, b) => [left, right].some((x) => a[0] === x && b[0] === x) || [top, bottom].some((y) => a[1] === y && b[1] === y);
+    const onEdge = (a, b) =>
+      [left, right].some((x) => a[0] === x && b[0] === x) ||
+      [top, bottom].some((y) => a[1] === y && b[1] === y);
     return centers.flatMap((center, j) => {
       if (centers.slice(0, j).some((other) => `${other}` === `${center}`)) return [];
       const polygon = this.scale.cell(center, centers);
       const sides = polygon.map((corner, i) => [corner, polygon[(i + 1) % polygon.length]]);
       // Two cells share each border; drawing it from the same end keeps its dashes in step.
-      const borders = sides.filter((side) => !onEdge(...side)).map((side) => polyline(side.sort((a, b) => a[1] - b[1] || a[0] - b[0])));
-      return [svg("path", { class: "cell", style: hue(j), d: polyline(polygon) }), svg("path", { class: "border", d: borders.join("") })];
+      const borders = sides
+        .filter((side) => !onEdge(...side))
+        .map((side) => polyline(side.sort((a, b) => a[1] - b[1] || a[0] - b[0])));
+      return [
+        svg("path", { class: "cell", style: hue(j), d: polyline(polygon) }),
+        svg("path", { class: "border", d: borders.join("") }),
+      ];
     });
   }
 
@@ -157,7 +184,9 @@ export class Picture {
   #focus(spots) {
     const { point, center, chances } = this.state;
     const disc = (kind, [cx, cy], r) => svg("circle", { class: kind, cx, cy, r });
-    const nodes = (chances ?? []).map((chance, i) => disc("chance", this.pixels[i], 5 + 48 * Math.sqrt(chance)));
+    const nodes = (chances ?? []).map((chance, i) =>
+      disc("chance", this.pixels[i], 5 + 48 * Math.sqrt(chance)),
+    );
     const ends = [this.pixels[point], spots[center]].filter(Boolean);
     if (ends.length === 2) nodes.push(svg("path", { class: "probe", d: polyline(ends) }));
     return [...nodes, ...ends.map((end) => disc("ring", end, 14))];

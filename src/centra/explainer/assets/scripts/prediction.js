@@ -41,7 +41,9 @@ export class Prediction {
     const half = this.player.upcoming;
     const { labels, centers } = this.player.viewAt(half);
     this.quiz = { half, labels, asked: 0, right: 0 };
-    const choices = centers.map((_, j) => html("button", { "aria-label": `Centre ${j}` }, "Centre ", badge(j)));
+    const choices = centers.map((_, j) =>
+      html("button", { "aria-label": `Centre ${j}` }, "Centre ", badge(j)),
+    );
     choices.forEach((choice, j) => (choice.onclick = () => this.#answer(j)));
     byId("quiz-choices").replaceChildren(...choices);
     byId("quiz").hidden = false;
@@ -54,9 +56,15 @@ export class Prediction {
   #ask(remark) {
     const { labels, asked } = this.quiz;
     const { scene, places } = this.player.recording;
-    byId("quiz-question").textContent = `Which centre will ${scene.names[asked]}, at ${places[asked]}, join? (${asked + 1} of ${labels.length})`;
+    byId("quiz-question").textContent =
+      `Which centre will ${scene.names[asked]}, at ${places[asked]}, join? (${asked + 1} of ${labels.length})`;
     byId("say").textContent = remark;
-    this.draw({ labels: labels.map((label, i) => (i < asked ? label : null)), point: asked, center: null, cost: "–" });
+    this.draw({
+      labels: labels.map((label, i) => (i < asked ? label : null)),
+      point: asked,
+      center: null,
+      cost: "–",
+    });
   }
 
   #answer(center) {
@@ -72,7 +80,8 @@ export class Prediction {
   #finish(remark) {
     const { half, asked, right } = this.quiz;
     this.player.jump(half.step);
-    if (asked) byId("say").textContent = `${remark || this.player.step.say} You predicted ${right} of ${asked}.`;
+    if (asked)
+      byId("say").textContent = `${remark || this.player.step.say} You predicted ${right} of ${asked}.`;
     byId("move").focus({ preventScroll: true });
   }
 

@@ -37,7 +37,8 @@ export class Python {
       this.loaded = true;
     } catch (cause) {
       this.stop();
-      const message = `Python could not be loaded from ${address}, so editing and the checkpoints cannot run. ` +
+      const message =
+        `Python could not be loaded from ${address}, so editing and the checkpoints cannot run. ` +
         "Check the connection and try again; everything recorded works without it.";
       throw new Error(message, { cause });
     }

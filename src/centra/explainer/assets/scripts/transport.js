@@ -15,7 +15,9 @@ export function setUpTransport(player) {
     button.onclick = byHand(() => player.move(button.dataset.unit, Number(button.dataset.direction)));
   }
   for (const kind of ["assign", "move"]) {
-    byId(kind).onclick = byHand(() => nextAction(player)?.kind === kind && player.advanceTo(nextAction(player).step));
+    byId(kind).onclick = byHand(
+      () => nextAction(player)?.kind === kind && player.advanceTo(nextAction(player).step),
+    );
   }
   for (const button of all("[data-event]")) {
     button.onclick = byHand(() => {
@@ -24,19 +26,26 @@ export function setUpTransport(player) {
     });
   }
   byId("scrubber").oninput = byHand((event) => player.jump(event.target.valueAsNumber));
-  addEventListener("keydown", (event) => onKey(event, byHand((move) => player.move(...move))));
+  addEventListener("keydown", (event) =>
+    onKey(
+      event,
+      byHand((move) => player.move(...move)),
+    ),
+  );
   player.addEventListener("load", () => drawTimeline(player.recording));
   player.addEventListener("step", () => showPosition(player));
 }
 
-const nextAction = (player) => player.recording.halves.find((half) => half.round && half.step > player.position);
+const nextAction = (player) =>
+  player.recording.halves.find((half) => half.round && half.step > player.position);
 const stepsWith = ({ steps }, event) => steps.flatMap((step, i) => (step.events[event] ? [i] : []));
 
 function onKey(event, move) {
   if (event.altKey || event.metaKey || event.target.matches("textarea, [type=number], #write *")) return;
   const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (direction) move([event.ctrlKey ? "round" : event.shiftKey ? "half" : "line", direction]);
-  else if (event.key === " " && !event.target.matches("button, select, [type=checkbox]")) byId("play").click();
+  else if (event.key === " " && !event.target.matches("button, select, [type=checkbox]"))
+    byId("play").click();
   else return;
   event.preventDefault();
 }
@@ -75,7 +84,9 @@ function setUpPlaying(player) {
 function drawTimeline(recording) {
   const last = recording.steps.length - 1;
   const marks = ["round", "move", "label"].map((event) => {
-    const strokes = stepsWith(recording, event).map((i) => `M${(TIMELINE_WIDTH * i) / last},24v-${MARK_HEIGHT[event]}`);
+    const strokes = stepsWith(recording, event).map(
+      (i) => `M${(TIMELINE_WIDTH * i) / last},24v-${MARK_HEIGHT[event]}`,
+    );
     return svg("path", { class: event, d: strokes.join("") });
   });
   byId("marks").replaceChildren(svg("rect", { height: 24 }), ...marks);
@@ -91,7 +102,8 @@ function showPosition(player) {
   byId("scrubber").value = position;
   byId("scrubber").setAttribute("aria-valuetext", byId("position").textContent);
   byId("marks").firstChild.setAttribute("width", (TIMELINE_WIDTH * position) / (steps.length - 1));
-  for (const kind of ["assign", "move"]) byId(kind).setAttribute("aria-disabled", nextAction(player)?.kind !== kind);
+  for (const kind of ["assign", "move"])
+    byId(kind).setAttribute("aria-disabled", nextAction(player)?.kind !== kind);
   for (const button of all("[data-event]")) {
     const count = (some) => some.reduce((sum, step) => sum + (step.events[button.dataset.event] ?? 0), 0);
     button.firstChild.textContent = `${count(steps.slice(0, position + 1))}/${count(steps)}`;
@@ -102,6 +114,7 @@ function phase(player) {
   if (player.atEnd) return "Finished";
   const latest = player.done.at(-1);
   const half = player.step.stack.length > 1 ? player.upcoming : latest;
-  if (half.round) return `Round ${half.round} · ${player.step.events.round && half.step < player.position ? "done" : half.kind}`;
+  if (half.round)
+    return `Round ${half.round} · ${player.step.events.round && half.step < player.position ? "done" : half.kind}`;
   return half.kind === "draw" ? "Drawing the start" : "Start";
 }
