@@ -14,8 +14,8 @@ from centra.tables.reading.found import Found, made_up_name
 from centra.tables.reading.options import ReadOptions
 from centra.tables.reading.table import Table
 
-# Rows transposed at a time: few enough that they stay in cache.
-TILE_ROWS = 256
+# Transposed at a time: few enough cells to stay in cache, enough rows to fill a cache line.
+TILE_CELLS, MIN_TILE_ROWS = 2**11, 16
 
 
 def load_npy(source: Path | bytes) -> np.ndarray:
@@ -73,6 +73,7 @@ def _transposed(array: np.ndarray) -> np.ndarray:
     if array.flags.f_contiguous:
         return array.T
     columns = np.empty(array.shape[::-1], array.dtype)
-    for start in range(0, len(array), TILE_ROWS):
-        columns[:, start : start + TILE_ROWS] = array[start : start + TILE_ROWS].T
+    step = max(MIN_TILE_ROWS, TILE_CELLS // array.shape[1])
+    for start in range(0, len(array), step):
+        columns[:, start : start + step] = array[start : start + step].T
     return columns

@@ -15,13 +15,16 @@ from centra.tables.reading.options import ReadOptions
 MAX_FOOTER_ROWS = 30
 # Below this many rows, a last row can equal the sum of the others by chance.
 MIN_ROWS_SUMMED = 5
-_TOTAL = (
-    r"(?i)^\W*(?:(?:grand |sub-?)?totals?|totale|totaal|total g[eé]n[eé]ral|sum|summe|suma|gesamt\w*|average|mean"
-    r"|итого|всего|合计|总计|合計|總計|합계|جمع(?: کل)?|مجموع|المجموع)(?: \(.*\))?\W*$"
+_SUM_WORDS = (
+    r"(?:grand |sub-?)?totals?|totale|totaal|total g[eé]n[eé]ral|sum|summe|suma|gesamt|gesamtergebnis"
+    r"|итого|всего|合计|总计|合計|總計|합계|جمع(?: کل)?|مجموع|المجموع"
 )
+_SUM_LABEL = rf"(?i)^\W*(?:{_SUM_WORDS})\W*$"
+_SUMMARY_LABEL = re.compile(rf"(?i)\W*(?:{_SUM_WORDS}|average|avg|mean|median)(?: \(.*\))?\W*$")
 _FOOTNOTE = re.compile(
     r"(?i)(?:sources?|notes?|copyright|generated|exported|data from)\b|[*©]|# |```|\(\d+ rows"
 )
+_WORD = re.compile(r"[^\W\d]+ ")
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,16 +73,22 @@ def name_columns(grid: Grid, names: list[str] | None, notes: list[str]) -> Found
     cells = grid.cells[:, kept]
     cells.columns = unique_names(given[j] for j in kept)
     row_names = None
-    if names and len(kept) > 1 and not given[kept[0]] and _are_labels(cells.to_series()):
+    if names and len(kept) > 1 and not given[kept[0]] and are_labels(cells.to_series()):
         row_names = cells.columns[0]
     if kept and (first := cells.to_series()).dtype == pl.String:
-        totals = grid.lines.filter(first.str.contains(_TOTAL))
+        totals = grid.lines.filter(first.str.contains(_SUM_LABEL))
         if len(totals):
             notes.append(f"Kept {grid.unit} {listed(totals)} as data; remove totals from among the rows.")
     return Found(cells, grid.unit, grid.lines, has_header=names is not None, row_names=row_names)
 
 
-def _are_labels(column: pl.Series) -> bool:
+def named_width(names: list[str] | None) -> int:
+    """How many columns there are up to the last that has a name."""
+    return max((j + 1 for j, name in enumerate(names or []) if name), default=0)
+
+
+def are_labels(column: pl.Series) -> bool:
+    """Whether the cells could name their rows: all different, and none a fraction."""
     fractions = column.cast(pl.Float64, strict=False) % 1
     return bool(column.is_unique().all()) and not (fractions > 0).any()
 
@@ -105,37 +114,34 @@ def _texts(row: Sequence[Any]) -> list[str]:
 
 
 def _footer_height(grid: Grid) -> int:
-    height = grid.cells.height
-    end = height
+    end = height = grid.cells.height
     for index in range(height - 1, max(0, height - MAX_FOOTER_ROWS), -1):
-        cells = _texts(grid.cells.row(index))
-        filled = [cell for cell in cells if cell]
-        is_wordy = not any(map(spelling.is_number, filled)) and len(filled) <= max(1, len(cells) / 2)
-        # Words alone may be a row whose numbers are missing, until a gap or a sure footer shows up above.
-        is_set_off = grid.lines[index] > grid.lines[index - 1] + 1 and not _is_multiline(grid, index - 1)
-        is_ragged = grid.widths is not None and grid.widths[index] != len(cells)
-        is_sentence = is_ragged and re.fullmatch(r"\D+ \D+ \D+", " ".join(filled)) is not None
-        if is_wordy and not (is_set_off or is_sentence or _FOOTNOTE.match(filled[0])):
-            continue
-        elif (
-            is_wordy
-            or (re.match(_TOTAL, filled[0]) and not _is_category(grid, index))
-            or _is_sum(grid, index)
-        ):
+        filled = [cell for cell in _texts(grid.cells.row(index)) if cell]
+        if not any(map(spelling.is_number, filled)) and len(filled) <= max(1, grid.cells.width / 2):
+            # Other words may be a row whose numbers are missing, unless a sure footer shows up above.
+            if _is_footnote(grid, index, " ".join(filled)):
+                end = index
+        elif _has_summary_label(grid, index) or _is_sum(grid, index):
             end = index
         else:
             break
     return height - end
 
 
-def _is_multiline(grid: Grid, index: int) -> bool:
-    return any("\n" in cell for cell in _texts(grid.cells.row(index)))
+def _is_footnote(grid: Grid, index: int, text: str) -> bool:
+    """Whether the words stand below a gap, begin as notes do, or are a sentence outside the columns."""
+    lines_above = 1 + sum(cell.count("\n") for cell in _texts(grid.cells.row(index - 1)))
+    is_set_off = grid.lines[index] > grid.lines[index - 1] + lines_above
+    is_ragged = grid.widths is not None and grid.widths[index] != grid.widths[0]
+    return bool(is_set_off or _FOOTNOTE.match(text) or (is_ragged and len(_WORD.findall(text)) > 2))
 
 
-def _is_category(grid: Grid, index: int) -> bool:
-    """Whether the row's label, such as "Average", is also a value in the rows above."""
+def _has_summary_label(grid: Grid, index: int) -> bool:
+    """Whether the row is called "Total" or "Average", and that is no category that rows above have too."""
     column, label = next((j, cell) for j, cell in enumerate(_texts(grid.cells.row(index))) if cell)
-    return bool(_equals(grid.cells.to_series(column).head(index), label).any())
+    if not _SUMMARY_LABEL.match(label):
+        return False
+    return not _equals(grid.cells.to_series(column).head(index), label).any()
 
 
 def _is_sum(grid: Grid, index: int) -> bool:
@@ -168,8 +174,7 @@ def _check_widths(grid: Grid, names: list[str] | None, notes: list[str]) -> None
             f"line {grid.lines[row]} has {grid.widths[row]} cells, but the table has {grid.cells.width} "
             "columns; put quotes around a cell that holds the separator, or pass --separator or --skip-rows"
         )
-    named = [j + 1 for j, name in enumerate(names or []) if name]
-    width = max(named) if named else grid.widths.mode().max()
+    width = named_width(names) or grid.widths.mode().max()
     short = (grid.widths < width).arg_true()
     if len(short) == 1 and grid.cells.height > 1:
         line, is_last = grid.lines[short[0]], short[0] == grid.cells.height - 1

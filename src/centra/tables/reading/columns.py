@@ -1,19 +1,22 @@
 """What each column holds, and its numbers."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 
 import polars as pl
 
 from centra.tables.reading import spelling
-from centra.tables.reading.found import Found, listed, quoted
+from centra.tables.reading.found import Found, listed
 from centra.tables.reading.options import ReadOptions
 from centra.tables.reading.table import Kind, Stray, Table
 
 # Enough cells to tell a column of words from one worth parsing in full.
 SAMPLE_CELLS = 200
 MAX_STRAYS_KEPT = 20
+# 1927 to 2050, as the day numbers that a spreadsheet shows once a date has lost its format.
+SERIAL_DAYS = (10_000, 55_000)
+_DATE_NAME = re.compile(r"(?i)date|datum|fecha|joined|created|birth|\bdob\b|_at$|_on$")
 
 
 def to_table(found: Found, options: ReadOptions, notes: list[str]) -> Table:
@@ -21,10 +24,8 @@ def to_table(found: Found, options: ReadOptions, notes: list[str]) -> Table:
     cells = found.cells
     if cells.is_empty():
         raise ValueError("the table has no data rows")
-    castable = [name for name, dtype in cells.schema.items() if dtype == pl.String or dtype.is_numeric()]
-    cast = cells[castable].select(pl.exclude(pl.Float32).cast(pl.Float64, strict=False))
-    casts = {column.name: column for column in cast}
     reader = _ColumnReader(found, options)
+    casts = reader.cast_all()
     kinds: dict[str, Kind] = {}
     numbers = []
     for column in cells:
@@ -55,6 +56,11 @@ def _spread(column: pl.Series) -> pl.Series:
     return column.gather_every(max(1, len(column) // SAMPLE_CELLS))
 
 
+def _mark_of_table(cells: pl.DataFrame) -> str | None:
+    samples = [_spread(column) for column in cells if column.dtype == pl.String]
+    return spelling.decimal_mark(spelling.plain_column(pl.concat(samples))) if samples else None
+
+
 def _kind_of_words(sample: Sequence[str]) -> Kind:
     return "date" if sum(map(spelling.is_date, sample)) > len(sample) / 2 else "text"
 
@@ -64,6 +70,7 @@ class _ColumnReader:
 
     def __init__(self, found: Found, options: ReadOptions) -> None:
         self.found, self.decimal = found, options.decimal
+        self.table_mark = options.decimal or _mark_of_table(found.cells)
         declared = [spelling.plain(value).lower() for value in options.na]
         self.markers = [*spelling.MISSING_MARKERS, *declared]
         codes = pl.Series(declared, dtype=pl.String).str.replace(",", ".").cast(pl.Float64, strict=False)
@@ -71,6 +78,17 @@ class _ColumnReader:
         self.strays: list[Stray] = []
         self.stray_counts: dict[str, int] = {}
         self.remarks: dict[str, list[str]] = defaultdict(list)
+
+    def cast_all(self) -> dict[str, pl.Series]:
+        """Cast all columns at once; null is left wherever a cell needs a closer look."""
+        cells, texts = self.found.cells, pl.col(pl.String)
+        if self.table_mark == ",":
+            texts = spelling.swap_marks(texts)
+        elif self.table_mark is None and self.found.separator == ";":
+            texts = texts.str.replace(".", ",", literal=True)  # here 1.234 may well mean 1234
+        numeric = pl.selectors.numeric() - pl.selectors.by_dtype(pl.Float32)
+        casts = cells.select(texts.cast(pl.Float64, strict=False), numeric.cast(pl.Float64))
+        return {column.name: column for column in casts}
 
     def read(self, column: pl.Series, cast: pl.Series) -> tuple[Kind, pl.Series | None]:
         if column.null_count() == len(column):
@@ -86,17 +104,17 @@ class _ColumnReader:
         unread = cast.null_count() > column.null_count()
         rest = column.filter(cast.is_null()).drop_nulls() if unread else column.clear()
         sample = [text for text in _spread(rest) if spelling.plain(text).lower() not in self.markers]
-        if not sample and not self._may_hold_thousands_points(column):
-            if not unread or self._without_markers(rest.unique()).count() == 0:
-                return self._finish(column, cast, filled=None)
-        elif cast.count() < rest.len() / 4 and sample and not any(map(spelling.is_number, sample)):
+        if not unread or (not sample and not self._without_markers(rest.unique()).count()):
+            self._remark_on_commas(_spread(column.drop_nulls()), self.table_mark)
+            return self._finish(column, cast, filled=None)
+        if sample and cast.count() < len(rest) / 4 and not any(map(spelling.is_number, sample)):
             return self._read_words(column, sample)
         texts = self._without_markers(column)
         return self._finish(column, self._spell_out(texts), filled=texts.is_not_null())
 
     def _without_markers(self, column: pl.Series) -> pl.Series:
         texts = spelling.plain_column(column)
-        return texts.set(texts.str.to_lowercase().is_in(self.markers).fill_null(False), None)  # type: ignore[arg-type]
+        return texts.set(texts.str.to_lowercase().is_in(self.markers).fill_null(False), None)
 
     def _read_words(self, column: pl.Series, sample: Sequence[str]) -> tuple[Kind, pl.Series | None]:
         if all(text.strip().lower() in spelling.BOOLEANS for text in sample):
@@ -117,6 +135,10 @@ class _ColumnReader:
                 return _kind_of_words(_spread(column.filter(filled)).to_list()), None
             self._record_strays(column, stray.arg_true())
             values = values.zip_with(finite, values.clear(1))
+        if _DATE_NAME.search(column.name) and values.count() and values.is_between(*SERIAL_DAYS).all():
+            self.remarks["The numbers in {} may be a spreadsheet's dates; if so, pass --exclude."].append(
+                column.name
+            )
         if len(self.codes):
             coded = values.is_in(self.codes.cast(values.dtype).implode()).fill_null(False)
             values = values.zip_with(~coded, values.clear(1))
@@ -128,37 +150,24 @@ class _ColumnReader:
         for row in rows.head(MAX_STRAYS_KEPT):
             self.strays.append(Stray(column.name, row, self.found.place(row), str(column[row]).strip()))
 
-    @cached_property
-    def _table_mark(self) -> str | None:
-        """The decimal mark that the table as a whole points to."""
-        texts = self.found.cells.select(pl.col(pl.String))
-        return spelling.decimal_mark(spelling.plain_column(pl.concat([_spread(column) for column in texts])))
-
-    def _may_hold_thousands_points(self, column: pl.Series) -> bool:
-        """Whether a column that a plain cast reads may yet mean 1234 by 1.234."""
-        if self.decimal is None:
-            usual = "," if self.found.separator == ";" else "."
-            if (self._table_mark or usual) == ".":
-                return False
-        return self.decimal != "." and bool(column.str.contains(".", literal=True).any())
-
     def _spell_out(self, texts: pl.Series) -> pl.Series:
         decimal = self.decimal or spelling.decimal_mark(texts) or self._settle_mark(texts)
         values = spelling.to_numbers(texts, decimal)
         if values.count() < texts.count() / 2:
             return values
         numbers = texts.filter(values.is_not_null())
-        remarks = {"Read percentages as written, 12% as 12, in {}.": "%"}
-        if decimal == "," and self.decimal is None:
-            remarks['Read the comma as the decimal mark in {}; --decimal "." overrides this.'] = ","
-        for remark, sign in remarks.items():
-            if numbers.str.contains(sign, literal=True).any():
-                self.remarks[remark].append(texts.name)
+        if numbers.str.contains("%", literal=True).any():
+            self.remarks["Read percentages as written, 12% as 12, in {}."].append(texts.name)
+        self._remark_on_commas(numbers, decimal)
         if numbers.str.extract(spelling.CURRENCY, 0).drop_nulls().n_unique() > 1:
             self.remarks["Found more than one currency in {}; the amounts were not converted."].append(
                 texts.name
             )
         return values
+
+    def _remark_on_commas(self, texts: pl.Series, decimal: str | None) -> None:
+        if decimal == "," and self.decimal is None and texts.str.contains(",", literal=True).any():
+            self.remarks['Read decimal commas in {}; --decimal "." overrides this.'].append(texts.name)
 
     def _settle_mark(self, texts: pl.Series) -> str:
         """Choose for a column whose own cells allow both marks, as 1,234 does, and say so."""
@@ -167,14 +176,14 @@ class _ColumnReader:
             return "."
         example = texts.filter(open_cases)[0]
         written, other = (",", ".") if "," in example else (".", ",")
-        if self._table_mark is not None:
-            decimal = self._table_mark
+        if self.table_mark is not None:
+            decimal = self.table_mark
         elif self.found.separator == ";":
             # 950 beside 1.234 speaks for thousands; semicolons alone do not say which mark is decimal.
             decimal = other if texts.str.contains(r"^[^.,]*[0-9]{2}[^.,]*$").any() else written
         else:
             decimal = "."
-        meant, override = (f"1{'.' if decimal == written else ''}234", "," if decimal == "." else ".")
-        remark = f'Read numbers like {quoted(f"1{written}234")} as {meant} in {{}}; --decimal "{override}" overrides this.'
+        meant, override = ("1.234" if decimal == written else "1234"), ("," if decimal == "." else ".")
+        remark = f'Read numbers like "1{written}234" as {meant} in {{}}; --decimal "{override}" overrides.'
         self.remarks[remark].append(texts.name)
         return decimal

@@ -12,6 +12,7 @@ from centra.tables.reading.found import Found, listed, quoted
 from centra.tables.reading.heading import BLANKS, Row, find_heading
 from centra.tables.reading.options import ReadOptions
 from centra.tables.reading.splitting import ONE_COLUMN, SEPARATORS, WHITESPACE
+from centra.tables.reading.unwrapping import unwrap
 
 _SEPARATOR_NAMES = {
     "tab": "\t",
@@ -28,21 +29,20 @@ HEAD_BYTES = 2**16
 def read_delimited(data: bytes, options: ReadOptions, notes: list[str]) -> Found:
     """Read UTF-8 text."""
     skip_lines = options.skip_rows or 0
+    if options.separator is None:
+        data = unwrap(data, notes)
     separator = _separator(data, options, notes)
     sample = splitting.sample_rows(data, separator, skip_lines)
     if not sample:
         raise ValueError("the table has no data rows")
     width = splitting.usual_width(sample[len(sample) // 2 :])
-    sample = [_align_header(row, width, separator) if row is sample[0] else row for row in sample]
+    sample = [_align_header(row, width, separator) for row in sample]
     heading = find_heading(sample, options, "line", notes)
     names = heading.names
-    if names is not None:
-        if len(names) == width - 1 and _has_row_names(sample, heading.first_line, width):
-            names = ["", *names]
-        width = len(names)
-    grid = _parse_regular(data, separator, heading.first_line, width)
-    if grid is None:
-        grid = _parse_untidy(data, separator, heading.first_line, width, notes)
+    if names and len(names) == width - 1 and _has_row_names(sample, heading.first_line, width):
+        notes.append("The header is one cell short, as R writes it, so the first column names the rows.")
+        names = ["", *names]
+    grid = _parse(data, separator, heading.first_line, names, width, notes)
     grid = body.trim(grid, names, options, notes)
     return replace(body.name_columns(grid, names, notes), separator=separator)
 
@@ -74,11 +74,24 @@ def _has_row_names(sample: list[Row], first_line: int, width: int) -> bool:
     """R leaves the column of row names out of the header, which is then one cell short."""
     rows = [row.cells for row in sample if row.line >= first_line]
     is_regular = all(len(cells) == width for cells in rows) and any(cells[-1].strip() for cells in rows)
-    return is_regular and len({cells[0] for cells in rows}) == len(rows)
+    return is_regular and body.are_labels(pl.Series([cells[0] for cells in rows], dtype=pl.String))
 
 
 def _schema(width: int) -> dict[str, type[pl.String]]:
     return {str(j): pl.String for j in range(width)}
+
+
+def _parse(
+    data: bytes, separator: str, first_line: int, names: list[str] | None, line_width: int, notes: list[str]
+) -> body.Grid:
+    """Lines may be wider than the header, if they end in empty cells."""
+    width = len(names) if names else line_width
+    grid = _parse_regular(data, separator, first_line, max(width, line_width))
+    if grid is None or any(column.count() for column in grid.cells.get_columns()[width:]):
+        return _parse_untidy(data, separator, first_line, width, notes)
+    needed = body.named_width(names) or width
+    widths = _widths(data, separator, grid.cells[:, :needed], grid.lines)
+    return replace(grid, cells=grid.cells[:, :width], widths=widths)
 
 
 def _parse_regular(data: bytes, separator: str, first_line: int, width: int) -> body.Grid | None:
@@ -103,7 +116,7 @@ def _parse_regular(data: bytes, separator: str, first_line: int, width: int) -> 
     if b'"' in data and data.count(b"\n") > first_line - 1 + cells.height - (not data.endswith(b"\n")):
         breaks = cells.select(pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))).to_series()
         lines += breaks.cum_sum() - breaks
-    return body.Grid(cells, lines, "line", _widths(data, separator, cells, lines))
+    return body.Grid(cells, lines, "line")
 
 
 def _widths(data: bytes, separator: str, cells: pl.DataFrame, lines: pl.Series) -> pl.Series | None:
@@ -114,11 +127,12 @@ def _widths(data: bytes, separator: str, cells: pl.DataFrame, lines: pl.Series) 
     text = pl.read_lines(data).to_series().gather(lines.gather(suspects) - 1).str.replace_all('"[^"]*"', "")
     counts = text.str.count_matches(separator, literal=True).cast(pl.Int64) + 1
     counts = counts.set(text.str.contains('"'), cells.width)  # the row goes on in the next line
+    counts = counts.clip(upper_bound=cells.width)
     return pl.repeat(cells.width, cells.height, dtype=pl.Int64, eager=True).scatter(suspects, counts)
 
 
 def _parse_untidy(data: bytes, separator: str, first_line: int, width: int, notes: list[str]) -> body.Grid:
-    schema = {"line": pl.Int64, "width": pl.Int64, **_schema(width)}
+    schema: dict[str, type[pl.DataType]] = {"line": pl.Int64, "width": pl.Int64, **_schema(width)}
     rows = _fitted(splitting.split_rows(data, separator, first_line - 1), separator, width, notes)
     batches = [pl.DataFrame(schema=schema)]
     while batch := list(islice(rows, 1 + BATCH_CELLS // width)):

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from centra.tables import wording
+
 MAX_NAMED = 3
 
 
@@ -52,6 +54,4 @@ def quoted(text: str, width: int = 40) -> str:
 
 def listed(items: Iterable[object]) -> str:
     """The first few items, and how many more there are."""
-    texts = [quoted(item) if isinstance(item, str) else str(item) for item in items]
-    more = f" and {len(texts) - MAX_NAMED:,} more" if len(texts) > MAX_NAMED else ""
-    return ", ".join(texts[:MAX_NAMED]) + more
+    return wording.listed((quoted(item) if isinstance(item, str) else item for item in items), MAX_NAMED)

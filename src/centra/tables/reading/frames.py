@@ -15,7 +15,7 @@ from centra.tables.reading.found import Found, unique_names
 def column_of(values: list[Any]) -> pl.Series:
     """Python values as one column; a mix of types becomes text, to be parsed like a file's."""
     types = set(map(type, values)) - {type(None)}
-    if types == {bool} or (len(types) == 1 and issubclass(*types, date)):
+    if types == {bool} or (len(types) == 1 and all(issubclass(kind, date) for kind in types)):
         return pl.Series(values, strict=False)
     if types == {int} or (bool not in types and all(issubclass(kind, Real) for kind in types)):
         column = pl.Series(values, dtype=pl.Int64 if types == {int} else pl.Float64, strict=False)

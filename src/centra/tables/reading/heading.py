@@ -39,6 +39,7 @@ class _Profile:
         self.filled = {j for j, cell in enumerate(self.cells) if cell}
         self.numbers = {j for j in self.filled if spelling.is_number(self.cells[j])}
         self.words = {j for j in self.filled - self.numbers if not spelling.is_missing(self.cells[j])}
+        self.is_comment = self.cell(0)[:2] in ("#", "# ")
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -53,10 +54,10 @@ def find_heading(sample: Sequence[Row], options: ReadOptions, unit: str, notes: 
     if not rows:
         raise ValueError("the table has no data rows")
     top = _Top(rows)
-    header = None if options.header is False else top.header(must_be_first=options.skip_rows is not None)
+    header = top.header(must_be_first=options.skip_rows is not None)
     start = header if header is not None else 0 if options.skip_rows is not None else top.first_record()
-    if options.header:
-        header = start
+    if options.header is not None:
+        header = start if options.header else None
     if start:
         notes.append(
             f"Skipped what lies above the table ({unit} {listed(row.line for row in rows[:start])}), "
@@ -103,12 +104,17 @@ class _Top:
                 fullest_above = max(fullest_above, len(row.filled))
         return max(candidates, key=self._fitness_as_header, default=None)
 
+    def _coverage(self, row: _Profile) -> int:
+        """How many columns the row would name; the corner above row names may be empty."""
+        return len(self.used & (row.filled | {min(self.used)}))
+
     def _fitness_as_header(self, index: int) -> tuple[int, ...]:
+        """Best is a row that names the most, is as wide as the data, no remark, in words, below a gap."""
         row = self.rows[index]
         first = row.cells[min(row.filled)]
         return (
-            len(self.used & (row.filled | {min(self.used)})),  # row names have an empty corner above them
-            len(row.filled - self.used) < 1 or len(row.cells) <= len(self.body[0].cells),
+            self._coverage(row),
+            row.filled <= self.used or len(row.cells) <= len(self.body[0].cells),
             not (first.startswith(("# ", "```", "sep=")) or first.endswith(":")),
             bool(row.words & self.numeric),
             index > 0 and row.line > self.rows[index - 1].line + 1,
@@ -116,7 +122,9 @@ class _Top:
 
     def _holds_names(self, index: int) -> bool:
         row = self.rows[index]
-        if len(self.used & (row.filled | {min(self.used)})) <= len(self.used) / 2:
+        if self._coverage(row) <= len(self.used) / 2:
+            return False
+        if row.is_comment and len(row.cells) != len(self.body[0].cells):
             return False
         if row.numbers & self.numeric:
             return len(row.words & self.numeric) > len(row.numbers & self.numeric) or self._numbers_are_names(
@@ -154,11 +162,9 @@ class _Top:
         """In a table with no header, the first row that is no title."""
         for index, row in enumerate(self.rows):
             values = (row.filled - row.words) & self.numeric
-            if (
-                values
-                and (len(row.filled) > self.usual_fill / 2 or not row.words)
-                and row.cell(0)[:2] not in ("#", "# ")
-            ):
+            is_bare = not row.words and len(row.cells) >= len(self.body[0].cells)
+            is_full = len(row.filled) > self.usual_fill / 2 or is_bare
+            if values and is_full and not row.is_comment:
                 return index
         return 0
 

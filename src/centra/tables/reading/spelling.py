@@ -1,7 +1,6 @@
 """How people write numbers, dates and missing values. Each pattern serves both `re` and polars."""
 
 import re
-from collections.abc import Iterable
 
 import polars as pl
 
@@ -29,7 +28,9 @@ CURRENCY = (
 
 def _number_pattern(decimal: str) -> str:
     mark, group = (r"\.", ",") if decimal == "." else (",", r"\.")
-    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group} '][0-9]{{3}})+|[1-9][0-9]?(?:{group}[0-9]{{2}})+{group}[0-9]{{3}})"
+    thousands = rf"[1-9][0-9]{{0,2}}(?:[{group} '][0-9]{{3}})+"
+    lakhs = rf"[1-9][0-9]?(?:{group}[0-9]{{2}})+{group}[0-9]{{3}}"
+    whole = rf"(?:[0-9]+|{thousands}|{lakhs})"
     digits = rf"(?:{whole}(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][-+]?[0-9]+)?"
     before, after = rf"(?:{CURRENCY} *)?", rf"(?: *(?:{CURRENCY}|%))?"
     signed = rf"[-+] ?{before}{digits}|{before}[-+]?{digits}|{before}{digits}-"
@@ -75,16 +76,25 @@ def decimal_mark(texts: pl.Series) -> str | None:
     return None if with_point == with_comma else "." if with_point > with_comma else ","
 
 
-def decimal_mark_of(cells: Iterable[str]) -> str | None:
-    return decimal_mark(plain_column(pl.Series(list(cells), dtype=pl.String)))
+def swap_marks(texts: pl.Expr) -> pl.Expr:
+    """Let a cast read decimal commas, and fail on points."""
+    return texts.str.replace(".", "!", literal=True).str.replace(",", ".", literal=True)
 
 
 def to_numbers(texts: pl.Series, decimal: str) -> pl.Series:
     """Plain texts as floats, null where a text is no number under this decimal mark."""
+    swapped = texts if decimal == "." else texts.to_frame().select(swap_marks(pl.all())).to_series()
+    numbers = swapped.cast(pl.Float64, strict=False)
+    rest = (numbers.is_null() & texts.is_not_null()).arg_true()
+    return numbers.scatter(rest, _undress(texts.gather(rest), decimal)) if len(rest) else numbers
+
+
+def _undress(texts: pl.Series, decimal: str) -> pl.Series:
+    """The slow way, for numbers with thousands marks, currency, or an accountant's minus."""
     text = pl.col("text")
     bare = text.str.replace_all(CURRENCY, "")
     digits = bare.str.replace_all(rf"[^-+0-9eE{decimal}]", "").str.strip_chars("+-")
     size = digits.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     signed = pl.when(text.str.contains(r"(?:^|[^eE])-|\(")).then(-size).otherwise(size)
     numbers = texts.to_frame("text").select(pl.when(text.str.contains(_NUMBER[decimal])).then(signed))
-    return numbers.to_series().rename(texts.name)
+    return numbers.to_series()

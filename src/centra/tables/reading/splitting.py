@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -16,6 +17,8 @@ ONE_COLUMN = "\x1f"
 # The sample of a wide table has fewer rows, but never fewer than a heading and some data need.
 SAMPLE_CELLS, MIN_SAMPLE_ROWS = 10_000, 12
 MAX_CELL_CHARACTERS = 2**27
+# Any text agrees on having one column, so that reading scores below any separator that mostly fits.
+LAST_RESORT = 0.1
 _END = "\x1eend"
 
 
@@ -70,15 +73,24 @@ def choose_separator(data: bytes, skip_lines: int) -> str:
 
 
 def _fit(rows: list[Row], separator: str) -> tuple[bool, float]:
-    if not rows or (separator != ONE_COLUMN and usual_width(rows[len(rows) // 2 :]) == 1):
+    """Whether most rows hold a value, and the share of rows that have the usual width."""
+    width = usual_width(rows[len(rows) // 2 :]) if rows else 0
+    if not rows or (width == 1 and separator != ONE_COLUMN):
         return False, 0.0
-    width = usual_width(rows[len(rows) // 2 :])
-    has_value = [
-        any(spelling.is_number(cell) or spelling.is_missing(cell) for cell in row.cells) for row in rows
-    ]
+    has_value = [any(map(_is_value, row.cells)) for row in rows]
     first_data = next((i for i, row in enumerate(rows) if has_value[i] and len(row.cells) == width), 0)
-    judged = rows[max(0, first_data - 1) :]  # the header counts, titles do not
+    header = max(0, first_data - 1)
+    if separator == ONE_COLUMN and (not any(has_value) or re.search(r"[^\d\s],", rows[header].cells[0])):
+        return False, LAST_RESORT  # under the header x,y the line 1,2 is two numbers
+    # The header counts; titles and remarks do not.
+    judged = [row for i, row in enumerate(rows) if i == header or (i > header and not _is_remark(row))]
     agreement = sum(len(row.cells) == width for row in judged) / len(judged)
-    if separator == ONE_COLUMN and not any(has_value):
-        agreement = 0.1  # words always agree on one column, which says little
-    return sum(has_value[first_data:]) > (len(rows) - first_data) / 2, agreement
+    return sum(has_value[first_data:]) >= (len(rows) - first_data) / 2, agreement
+
+
+def _is_value(cell: str) -> bool:
+    return spelling.is_number(cell) or spelling.is_missing(cell)
+
+
+def _is_remark(row: Row) -> bool:
+    return row.cells[0].startswith("#") and not any(map(_is_value, row.cells))

@@ -28,7 +28,7 @@ class Table:
     cells: pl.DataFrame
     """Every data row, in order, under unique column names. A text file's cells are strings, as written."""
     numbers: pl.DataFrame
-    """The "number" columns, and the "boolean" ones as 0 and 1: finite floats, or null where missing or stray."""
+    """The "number" columns, and "boolean" ones as 0 and 1: finite floats, null where missing or stray."""
     kinds: dict[str, Kind]
     """What each column of `cells` holds."""
     strays: tuple[Stray, ...] = ()

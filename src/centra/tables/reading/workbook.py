@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from dataclasses import replace
 from typing import Any
 
@@ -28,7 +29,7 @@ def read_workbook(data: bytes, options: ReadOptions, notes: list[str]) -> Found:
         book = fastexcel.read_excel(data)
         name, texts = _choose_sheet(book, options.sheet, notes)
         return _read_sheet(book, name, texts, options, notes)
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error) as error:
         cause = str(error).splitlines()[0]
         raise ValueError(f"the file is damaged, locked by a password, or no workbook ({cause})") from None
 
