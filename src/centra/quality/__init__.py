@@ -1,9 +1,8 @@
-"""How good a clustering is, and how many clusters the data holds.
+"""How good a clustering is, and how many clusters the data holds."""
 
-choose_k(X, candidates=range(1, 11), *, sample_weight, random_state, metric, n_threads) -> KChoice
-stability(X, clustering_or_k, *, n_resamples, sample_weight, random_state, n_threads) -> Stability
-"""
-
+from centra.quality.choice import choose_k
+from centra.quality.resampling import stability
 from centra.quality.results import KChoice, KEvidence, Stability
+from centra.quality.silhouette import silhouette_score
 
-__all__ = ["KChoice", "KEvidence", "Stability"]
+__all__ = ["KChoice", "KEvidence", "Stability", "choose_k", "silhouette_score", "stability"]

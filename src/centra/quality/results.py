@@ -15,7 +15,10 @@ class KEvidence:
     inertia: float  # of the rows swept; it never rises with k
     silhouette: float | None  # None for a single cluster
     gap: float  # log of how much tighter these clusters are than clusters cut from noise
-    score: float  # what the candidates are ranked by; higher is better
+    separation: float  # of the two closest clusters, in their summed spreads; above 2 is a clear space
+    score: float  # silhouette * gap / k, which ranks the candidates that beat noise
+    beats_noise: bool
+    is_apart: bool  # clear space lies between every two clusters
 
 
 @dataclass(frozen=True, eq=False)

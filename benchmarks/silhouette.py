@@ -1,0 +1,52 @@
+"""Time `silhouette_score` against scikit-learn's, and compare their answers."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+from sklearn import metrics
+
+import centra
+
+# Rows, features, clusters and dtype.
+WORKLOADS = [
+    (20_000, 2, 8, "float64"),
+    (20_000, 20, 8, "float64"),
+    (20_000, 20, 2, "float64"),
+    (20_000, 20, 500, "float64"),
+    (20_000, 128, 8, "float32"),
+    (10_000, 300, 8, "float64"),
+    (10_000, 768, 8, "float32"),
+]
+REPEATS = 3
+
+
+def best_time(score: Callable[..., float], X: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
+    """The least time of a few runs, which leaves out compilation, and the score."""
+    times = []
+    for _ in range(REPEATS):
+        start = time.perf_counter()
+        value = score(X, labels)
+        times.append(time.perf_counter() - start)
+    return min(times), float(value)
+
+
+def main() -> None:
+    print("| rows × features | k | dtype | scikit-learn | centra | times as fast | difference |")
+    print("|---|--:|---|--:|--:|--:|--:|")
+    rng = np.random.default_rng(0)
+    for n_rows, n_features, k, dtype in WORKLOADS:
+        labels = rng.integers(k, size=n_rows)
+        centers = rng.normal(scale=3, size=(k, n_features))
+        X = (centers[labels] + rng.normal(size=(n_rows, n_features))).astype(dtype)
+        ours, our_score = best_time(centra.silhouette_score, X, labels)
+        theirs, their_score = best_time(metrics.silhouette_score, X, labels)
+        print(
+            f"| {n_rows:,} × {n_features} | {k} | {dtype} | {theirs:.2f} s | {ours:.3f} s "
+            f"| {theirs / ours:.1f} | {abs(our_score - their_score):.0e} |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()

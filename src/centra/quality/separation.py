@@ -1,0 +1,56 @@
+"""How much empty space lies between clusters."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Cutting a bell curve in two gives halves 1.3 spreads apart, and cutting a uniform block 1.7.
+MORE_THAN_A_BELL = 1.4
+DISTINCT = 1.55  # the rows thin out between the clusters, though these may overlap
+APART = 2.0  # empty space, if noise does not match it
+CONVINCING = 2.5  # more than a lucky split of one cluster reaches
+FAR_APART = 4.0  # empty space even among a handful of rows, which are too few for a test against noise
+# A cluster of m rows may look 1 + LUCK / sqrt(m) times better separated than it is, by chance alone.
+LUCK = 0.5
+# Clusters without any spread are infinitely far apart; this is far enough, and can be averaged.
+FULLY_APART = 100.0
+
+
+def separation(
+    rows: NDArray[np.floating], labels: NDArray[np.integer], weights: NDArray[np.float64]
+) -> float:
+    """The distance between the two worst-separated clusters, in units of their summed spreads.
+
+    Spreads are standard deviations along the line between the two means, so that neither a wide
+    cluster elsewhere nor a hundred noisy features hide a gap. The distance is corrected for the
+    error of the means, and the ratio for the luck of small clusters. 0 for a single cluster.
+    """
+    members = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+    if len(members) < 2:
+        return 0.0
+    sizes, variances, distances, spreads = _moments(rows, members, weights)
+    a, b = np.triu_indices(len(members), 1)
+    pooled = (sizes[a] * variances[a] + sizes[b] * variances[b]) / np.maximum(sizes[a] + sizes[b] - 2, 1)
+    thinness = 1 / sizes[a] + 1 / sizes[b]
+    # The second term is what k-means adds to the error, by picking the luckiest of all splits.
+    error = pooled * (thinness + 2 * np.sqrt(thinness / rows.shape[1]))
+    apart = np.sqrt(np.maximum(distances[a, b] ** 2 - error, 0))
+    # A few rows say little about their own spread: lean on that of the cluster that they face.
+    widths = spreads[a, b] + spreads[b, a]
+    widths += np.abs(spreads[a, b] - spreads[b, a]) / np.minimum(sizes[a], sizes[b])
+    ratios = np.divide(apart, np.maximum(widths, apart / FULLY_APART), out=np.zeros(len(a)), where=apart > 0)
+    return float(np.min(ratios / (1 + LUCK / np.sqrt(np.minimum(sizes[a], sizes[b])))))
+
+
+def _moments(rows: np.ndarray, members: list[np.ndarray], weights: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each cluster's effective size and variance, and its distance to and spread towards each other one."""
+    shares = [weights[own] / weights[own].sum() for own in members]
+    means = np.array([share @ rows[own] for own, share in zip(members, shares, strict=True)])
+    distances, spreads = np.zeros((2, len(members), len(members)))
+    variances = np.zeros(len(members))
+    for cluster, (own, share) in enumerate(zip(members, shares, strict=True)):
+        offsets, lines = rows[own] - means[cluster], means - means[cluster]
+        distances[cluster] = np.linalg.norm(lines, axis=1)
+        directions = lines / np.where(distances[cluster] > 0, distances[cluster], 1)[:, None]
+        spreads[cluster] = np.sqrt(share @ (offsets @ directions.T) ** 2)
+        variances[cluster] = share @ (offsets**2).sum(axis=1)
+    return np.array([1 / (share @ share) for share in shares]), variances, distances, spreads
