@@ -1,0 +1,52 @@
+"""Assemble the page and write it."""
+
+import os
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from centra import __version__
+from centra.atomic_file import check_not_input, check_writable, writing
+from centra.report import wording
+from centra.report.checks import evidence_for_k, measure_stability
+from centra.report.profiles import describe
+from centra.report.scatter import scatter
+from centra.tables.segmentation import Segmentation
+from centra.tables.wording import counted
+
+FILTERS = ["amount", "firmness", "name", "percent", "plain", "score", "sentence"]
+
+
+def write_report(segmentation: Segmentation, path: str | os.PathLike[str]) -> None:
+    """Write the report: one HTML file with no scripts, which loads nothing and stays small for any data.
+
+    It measures the segments' stability, and sweeps k if k was given, each on a sample that it states.
+    """
+    if not len(segmentation.used):
+        raise ValueError("a loaded model holds no rows to report on; pass the result of centra.segment")
+    if segmentation.source_path is not None:
+        check_not_input(path, segmentation.source_path)
+    check_writable(path)
+    page = _templates().get_template("report.html")
+    html = page.render(
+        segmentation=segmentation,
+        profiles=describe(segmentation),
+        scatter=scatter(segmentation),
+        evidence=evidence_for_k(segmentation),
+        stability=measure_stability(segmentation),
+        version=__version__,
+    )
+    with writing(path) as draft:
+        draft.write_text(html, encoding="utf-8")
+
+
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("centra.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {name: getattr(wording, name) for name in FILTERS}
+    templates.filters["count"] = counted
+    return templates
