@@ -1,5 +1,6 @@
 """`centra fit`: from a file to segments."""
 
+import warnings
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -45,8 +46,10 @@ def fit(
 ) -> None:
     """Find the segments in a table, and say what was decided on the way."""
     from centra.cli.summary import print_segments
+    from centra.fitting import FewDistinctRowsWarning
     from centra.tables import segment
 
+    warnings.simplefilter("ignore", FewDistinctRowsWarning)  # the segments' own warnings say it
     check_outputs([file], out, model, report)
     with showing_progress() as show:
         segments = segment(

@@ -19,7 +19,7 @@ _OPTIONS = [
     ),
     _option("format", str, "--format", "csv, xlsx, parquet, json, jsonl or npy.", "NAME"),
     _option("sheet", str, "--sheet", "A workbook's sheet, by name or by position from 1.", "SHEET"),
-    _option("separator", str, "--separator", "One character, tab or whitespace.", "MARK"),
+    _option("separator", str, "--separator", "One character, tab, whitespace or none.", "MARK"),
     _option("decimal", str, "--decimal", "The decimal mark: . or ,", "MARK"),
     _option("encoding", str, "--encoding", "The text encoding, such as cp1252.", "NAME"),
     _option("header", bool, "--header/--no-header", "Whether the first row holds column names."),

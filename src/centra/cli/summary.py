@@ -91,7 +91,7 @@ def _by_separation(segments: Segmentation) -> np.ndarray:
 def _formatted(values: np.ndarray) -> list[str]:
     """One number of decimals for all: four digits of the largest, and two of the range between them."""
     largest, spread = float(np.abs(values).max()), float(np.ptp(values))
-    if largest == 0 or not 1e-4 <= largest < 1e12:
+    if largest == 0 or not 1e-4 <= largest < 1e15:
         return [f"{value:.4g}" for value in values]
     decimals = 3 - math.floor(math.log10(largest))
     if spread > largest * 1e-9:

@@ -1,4 +1,4 @@
-"""Warn of the shapes of data that make k-means misleading."""
+"""Point out the shapes of data that make k-means misleading."""
 
 import numpy as np
 import polars as pl
@@ -11,6 +11,12 @@ from centra.tables.wording import counted, data_rows, listed, quoted
 HEAVY_SKEW = 2.0  # that of an exponential distribution; incomes and spending lie well above it
 FEW_ROWS = 5  # a cluster is tiny with this many rows or 1% of all, and a tenth of an even share
 FAR_RADII = 2.0  # a tiny cluster holds outliers if it lies this many radii of the data from its middle
+
+
+def check_directions(points: np.ndarray, used: np.ndarray, metric: str) -> None:
+    """The engine refuses such rows too, but counts among the used rows and not the file's."""
+    if metric == "cosine" and len(zero := used[~points.any(axis=1)]):
+        raise ValueError(f"--metric cosine compares directions, and all zeros have none ({data_rows(zero)})")
 
 
 def warn_of_skew(values: np.ndarray, features: list[str], remarks: Remarks) -> None:

@@ -41,6 +41,8 @@ def choose_features(
 
 def _plain_reason(table: Table, name: str) -> str | None:
     """A reason that holds whatever the other columns are."""
+    if name == table.row_names:
+        return "names the rows"
     if table.kinds[name] in _NOT_NUMBERS:
         return _NOT_NUMBERS[table.kinds[name]]
     column = table.numbers[name]
@@ -48,8 +50,6 @@ def _plain_reason(table: Table, name: str) -> str | None:
         return "empty"
     if table.is_array:
         return None
-    if name == table.row_names:
-        return "names the rows"
     if name.startswith("distance") and name.replace("distance", "cluster") in _column_before(table, name):
         return "from an earlier clustering"
     if label := roles.label_by_name(name, column):

@@ -34,8 +34,8 @@ def check_policy(missing: str | None) -> None:
 def check_numeric(table: Table, name: str) -> None:
     """Refuse a column of text or dates where numbers are needed."""
     if table.kinds[name] in ("text", "date"):
-        cells = table.cells[name].drop_nulls().head(1000)
-        example = next((cell for cell in cells if any(map(str.isalpha, str(cell)))), cells.first())
+        cells = table.cells[name].drop_nulls().head(1000).to_list()
+        example = next((cell for cell in cells if any(map(str.isalpha, str(cell)))), cells[0])
         kind = "text" if table.kinds[name] == "text" else "dates"
         raise ValueError(f'column "{name}" holds {kind}, such as "{example}", where numbers are needed')
 

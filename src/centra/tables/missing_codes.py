@@ -38,7 +38,10 @@ def blank_missing_codes(table: Table, names: list[str], remarks: Remarks) -> tup
 def warn_of_lone_codes(table: Table, features: list[str], remarks: Remarks) -> None:
     """Name a code-like value that only one column has, which is too little evidence to act on."""
     for value, names in _columns_by_extreme(table, features).items():
-        if _is_nines(value) and (far := [name for name in names if _is_far(table.numbers[name], value)]):
+        columns = [table.numbers[name] for name in names if _is_nines(value)]
+        # One 99 may well be a true maximum; one 9999 hardly.
+        suspects = [column for column in columns if abs(value) >= 999 or (column == value).sum() > 1]
+        if far := [column.name for column in suspects if _is_far(column, value)]:
             remarks.warnings.append(
                 f"{value:.15g} lies far outside the other values of {quoted(far)}. "
                 f"If it means missing, pass --na={value:.15g}."

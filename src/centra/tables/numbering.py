@@ -7,7 +7,9 @@ import numpy as np
 from centra.clustering import Clustering
 
 
-def number_by_size(clustering: Clustering, points: np.ndarray) -> tuple[Clustering, np.ndarray]:
+def number_by_size(
+    clustering: Clustering, points: np.ndarray, n_threads: int | None = None
+) -> tuple[Clustering, np.ndarray]:
     """Return the clustering with its largest cluster first, and each point's distance to its centre.
 
     A tie goes to the lowest number, so renumbering can move a point. Points are therefore assigned again
@@ -17,7 +19,7 @@ def number_by_size(clustering: Clustering, points: np.ndarray) -> tuple[Clusteri
     if has_size_limits(clustering):  # these labels need not be the nearest centres
         return clustering, _distances_to_own_centres(clustering, points)
     while True:
-        labels, distances = clustering.nearest(points)
+        labels, distances = clustering.nearest(points, n_threads=n_threads)
         if np.array_equal(labels, clustering.labels):
             return clustering, distances
         clustering = _sorted_by_size(clustering, labels)
@@ -41,5 +43,5 @@ def _distances_to_own_centres(clustering: Clustering, points: np.ndarray) -> np.
     for cluster in np.flatnonzero(clustering.sizes):
         members = clustering.labels == cluster
         alone = replace(clustering, centers=clustering.centers[[cluster]])
-        distances[members] = alone.nearest(points[members])[1]
+        distances[members] = alone.nearest(points[members], n_threads=1)[1]
     return distances

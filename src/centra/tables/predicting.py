@@ -8,6 +8,7 @@ from centra.clustering import Clustering
 from centra.tables import gaps, sources
 from centra.tables.assignment import Assignment, spread_over_rows
 from centra.tables.column_names import find_columns, folded
+from centra.tables.diagnostics import check_directions
 from centra.tables.features import choose_features
 from centra.tables.novelty import far_from_centres, far_from_training_range
 from centra.tables.preparation import Preparation, feature_matrix
@@ -37,9 +38,9 @@ def assign(
     if not len(rows.used):
         raise ValueError(f"no row of {sources.source_name(source)} has the values that the model needs")
 
-    labels, distances = clustering.nearest(
-        preparation.scaling.apply(rows.values) if preparation else rows.values
-    )
+    points = preparation.scaling.apply(rows.values) if preparation else rows.values
+    check_directions(points, rows.used, clustering.metric)
+    labels, distances = clustering.nearest(points)
     far = np.zeros(len(rows.used), bool)
     if clustering.metric == "euclidean":  # the cosine ignores how far out a row lies
         far = (

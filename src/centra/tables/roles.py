@@ -14,7 +14,7 @@ _ID = re.compile(
     r"|row|record|invoice|transaction|session|serial|phone|ticket|case|sample|subject) ?(id|no|nr|number|#)$"
     r"|\b(phone|telephone|code number)$|(编号|序号|学号|工号|番号)$"
 )
-_SERIAL = re.compile(r"\b(no|nr|num|number|key)$|#$")
+_MAYBE_ID = re.compile(r"\b(no|nr|num|number|key)$|#$")
 _CATEGORY = re.compile(
     r"\b(class|label|target|cluster|segment|type|category|group|species|variety|region|channel|gender|sex"
     r"|status)( \d)?$|类别$"
@@ -25,7 +25,7 @@ _QUANTITY = re.compile(
     r"|rating|size|children|kids|dependents|visits|orders|purchases|calls|rooms|bedrooms|bathrooms|price)\b"
 )
 _DATES = [  # a name, and the values that bear it out
-    (re.compile(r"\b(year|yr)\b"), 1800, 2200),
+    (re.compile(r"\b(year|yr)\b"), 1500, 2200),
     (re.compile(r"^(month|day|weekday|week|quarter|hour)$|^(day|week|month|hour) of "), 0, 366),
     (re.compile(r"\b(date|datetime|timestamp)$|^date\b|^(created|updated) at$"), 10_000, float("inf")),
 ]
@@ -46,8 +46,6 @@ def label_by_name(name: str, column: pl.Series) -> str | None:
             return "a date"
     if _ID.search(words) and _is_whole(column):
         return "an ID"
-    if _SERIAL.search(words) and _is_whole(column) and _is_distinct(column):
-        return "an ID"
     if _CODE.search(words) and _is_whole(column):
         return "a code"
     if _CATEGORY.search(words) and _is_whole(column):
@@ -57,8 +55,13 @@ def label_by_name(name: str, column: pl.Series) -> str | None:
 
 
 def looks_like_id(name: str, column: pl.Series, written: pl.Series, is_first: bool) -> bool:
-    """Whether the values alone give an ID away: a running number, or digits of one fixed length."""
-    if _QUANTITY.search(_words(name)) or not _is_whole(column):
+    """Whether the values give an ID away: a running number, or digits of one fixed length."""
+    if not _is_whole(column):
+        return False
+    hints_at_id = _MAYBE_ID.search(_words(name)) or name.endswith("ID")  # "Policy No", but also "votes no"
+    if hints_at_id and (is_first or column.is_sorted()):
+        return _is_distinct(column)
+    if _QUANTITY.search(_words(name)):
         return False
     low, high = extremes(column)
     if column.count() < MIN_ROWS_FOR_PATTERNS:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -90,7 +90,7 @@ class Segmentation(Assignment):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Store the clusters and the preparation, but no rows, for `centra.load` and `centra predict`."""
         self._protect_source(path)
-        arrays, sections = self.clustering.stored()
+        arrays, sections = replace(self.clustering, labels=self.clustering.labels[:0]).stored()
         more_arrays, more_sections = self.preparation.stored()
         section = {"names": self.names, "left_out": self.left_out, "seed": self.seed}
         arrays = arrays | more_arrays | {"centers_in_file_units": self.centers}

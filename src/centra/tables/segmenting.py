@@ -17,7 +17,7 @@ from centra.tables.reading import Table
 from centra.tables.remarks import Remarks
 from centra.tables.segmentation import Segmentation
 from centra.tables.training import TrainingOptions, TrainingSet, prepare
-from centra.tables.wording import counted, data_rows
+from centra.tables.wording import counted
 
 if TYPE_CHECKING:
     from centra.quality import KChoice
@@ -76,8 +76,9 @@ def segment(
     }
     clustering, choice = _cluster(training, k, engine, limits, on_step, remarks)
     on_step("describing the clusters")
+    clustering, distances = number_by_size(clustering, training.scaled, n_threads)
     seed = int(random_state) if isinstance(random_state, int | np.integer) else None
-    return _describe(source, table, training, clustering, choice, seed, remarks)
+    return _describe(source, table, training, clustering, distances, choice, seed, remarks)
 
 
 def _cluster(
@@ -89,8 +90,7 @@ def _cluster(
     remarks: Remarks,
 ) -> tuple[Clustering, "KChoice | None"]:
     points, choice = training.scaled, None
-    if engine["metric"] == "cosine" and len(zero := training.rows.used[~points.any(axis=1)]):
-        raise ValueError(f"--metric cosine compares directions, and all zeros have none ({data_rows(zero)})")
+    diagnostics.check_directions(points, training.rows.used, engine["metric"])
     if isinstance(k, list):
         from centra.quality import choose_k
 
@@ -99,13 +99,13 @@ def _cluster(
         (remarks.decisions if choice.has_structure else remarks.warnings).append(choice.reason)
         if not limits:
             return choice.clustering, choice
-        k = choice.k
-    on_step(f"finding {counted(k, 'cluster')}")
+    n_clusters = choice.k if choice else k
+    on_step("choosing the first centres")
 
     def show(round: Any) -> None:
         on_step(f"round {round.number}: {counted(round.changed, 'row')} moved")
 
-    return fit(points, k, sample_weight=training.weights, on_round=show, **engine, **limits), choice
+    return fit(points, n_clusters, sample_weight=training.weights, on_round=show, **engine, **limits), choice
 
 
 def _describe(
@@ -113,12 +113,12 @@ def _describe(
     table: Table,
     training: TrainingSet,
     clustering: Clustering,
+    distances: np.ndarray,
     choice: "KChoice | None",
     seed: int | None,
     remarks: Remarks,
 ) -> Segmentation:
     preparation, rows = training.preparation, training.rows
-    clustering, distances = number_by_size(clustering, training.scaled)
     centers = _member_means(clustering, training) if clustering.metric == "cosine" else clustering.centers
     _remark_on_fit(table, training, clustering, remarks)
     labels, distances = spread_over_rows(clustering.labels, distances, rows.used, table.cells.height)
@@ -166,9 +166,9 @@ def _remark_on_fit(table: Table, training: TrainingSet, clustering: Clustering, 
         if scale != "log" and not table.is_array:
             diagnostics.warn_of_skew(training.rows.values, training.preparation.features, remarks)
         diagnostics.warn_of_outlier_clusters(clustering, training.rows.used, scale, remarks)
-    if (n_found := np.count_nonzero(clustering.sizes)) < len(clustering.sizes):
+    if (n_found := int(np.count_nonzero(clustering.sizes))) < len(clustering.sizes):
         remarks.warnings.append(
-            f"Only {n_found} of the {len(clustering.sizes)} clusters have rows; lower -k."
+            f"The rows fill only {counted(n_found, 'distinct cluster')}; the rest are empty. Lower -k."
         )
     if not clustering.converged:
         remarks.warnings.append(
