@@ -8,6 +8,7 @@ appears by an atomic rename, so there is no index and nothing can be stale.
 import hashlib
 import os
 import pickle
+import re
 import sys
 import tempfile
 from collections.abc import Callable
@@ -27,24 +28,29 @@ _DIGEST_SIZE = hashlib.sha256().digest_size
 
 
 @cache
-def _sources_digest() -> str:
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    return hashlib.sha256(sources + f"{numba.__version__} {sys.version}".encode()).hexdigest()[:16]
+def _source_digest(module: str) -> str:
+    """Covers a kernel module's source and that of every kernel module that it imports."""
+    source = (Path(__file__).parent / f"{module}.py").read_text("utf-8")
+    imported = re.findall(r"^from centra\.kernels\.(\w+) import", source, re.MULTILINE)
+    return hashlib.sha256("".join([source, *map(_source_digest, imported)]).encode()).hexdigest()
 
 
 def folder() -> Path:
-    root = os.environ.get("CENTRA_CACHE_DIR") or user_cache_dir("centra", appauthor=False)
-    return Path(root) / _sources_digest()
+    return Path(os.environ.get("CENTRA_CACHE_DIR") or user_cache_dir("centra", appauthor=False))
 
 
 class KernelCache(NullCache):
     """One function's compiled forms. A file that cannot be read or written only costs a compilation."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._name = f"{function.__module__}.{function.__qualname__}"
+        self._name = f"{function.__module__.rpartition('.')[2]}.{function.__qualname__}"
+        # Read now: after an upgrade on disk, the sources would no longer be the code that is running.
+        self._source = _source_digest(function.__module__.rpartition(".")[2])
 
     def _path(self, signature: Any, context: Any) -> Path:
-        key = f"{signature} {context.codegen().magic_tuple()}"
+        key = (
+            f"{self._source} {numba.__version__} {sys.version} {signature} {context.codegen().magic_tuple()}"
+        )
         return folder() / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}"
 
     def load_overload(self, signature: Any, context: Any) -> CompileResult | None:

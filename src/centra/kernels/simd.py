@@ -46,7 +46,10 @@ def load_upto(_: Any, array: Any, at: Any, count: Any, lanes: Any) -> Any:
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> ir.Value:
         pointer, kind = _pointer(context, builder, array, values, vector), context.get_value_type(vector)
-        with builder.if_else(builder.icmp_signed(">=", values[2], _INT64(vector.lanes)), True) as (whole, part):
+        with builder.if_else(builder.icmp_signed(">=", values[2], _INT64(vector.lanes)), True) as (
+            whole,
+            part,
+        ):
             with whole:
                 plain, plain_block = builder.load(pointer, align=1), builder.block
             with part:
@@ -81,7 +84,10 @@ def store_upto(_: Any, array: Any, at: Any, count: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
         converted = _convert(context, builder, values[3], vector, stored)
         pointer = _pointer(context, builder, array, values, stored)
-        with builder.if_else(builder.icmp_signed(">=", values[2], _INT64(vector.lanes)), True) as (whole, part):
+        with builder.if_else(builder.icmp_signed(">=", values[2], _INT64(vector.lanes)), True) as (
+            whole,
+            part,
+        ):
             with whole:
                 builder.store(converted, pointer, align=1)
             with part:
@@ -103,7 +109,9 @@ def prefetch(_: Any, array: Any, at: Any) -> Any:
 @primitive
 def splat(_: Any, scalar: Any, lanes: Any) -> Any:
     vector = Vector(types.unliteral(scalar), lanes.literal_value)
-    return vector(vector.dtype, lanes), lambda _, builder, __, values: broadcast(builder, values[0], vector.lanes)
+    return vector(vector.dtype, lanes), lambda _, builder, __, values: broadcast(
+        builder, values[0], vector.lanes
+    )
 
 
 @primitive
@@ -131,7 +139,9 @@ def _convert(context: Any, builder: Any, value: ir.Value, source: Vector, goal: 
 def cast(_: Any, vector: Any, dtype: Any) -> Any:
     """Convert the lanes to `np.float32`, `array.dtype` or the like."""
     goal = Vector(dtype.dtype, vector.lanes)
-    return goal(vector, dtype), lambda context, builder, _, values: _convert(context, builder, values[0], vector, goal)
+    return goal(vector, dtype), lambda context, builder, _, values: _convert(
+        context, builder, values[0], vector, goal
+    )
 
 
 @primitive
@@ -233,8 +243,12 @@ def _add(builder: Any, vector: Vector, *pair: ir.Value) -> ir.Value:
     return builder.fadd(*pair) if vector.is_float else builder.add(*pair)
 
 
-lane_min = _reduction(lambda builder, vector, *pair: builder.select(compare(builder, vector, "<", *pair), *pair))
-lane_max = _reduction(lambda builder, vector, *pair: builder.select(compare(builder, vector, ">", *pair), *pair))
+lane_min = _reduction(
+    lambda builder, vector, *pair: builder.select(compare(builder, vector, "<", *pair), *pair)
+)
+lane_max = _reduction(
+    lambda builder, vector, *pair: builder.select(compare(builder, vector, ">", *pair), *pair)
+)
 lane_sum = _reduction(_add)
 #: ((v0 + v1) + (v2 + v3)) + ..., in exactly that order.
 pairwise_sum = _reduction(_add, neighbours_first=True)

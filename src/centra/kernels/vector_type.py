@@ -94,7 +94,9 @@ def _define_operator(operators: Sequence[Any], emit: Callable[..., ir.Value], gi
 
 
 def _arithmetic(on_floats: str, on_integers: str) -> Callable[..., ir.Value]:
-    return lambda builder, vector, *pair: getattr(builder, on_floats if vector.is_float else on_integers)(*pair)
+    return lambda builder, vector, *pair: getattr(builder, on_floats if vector.is_float else on_integers)(
+        *pair
+    )
 
 
 def _comparison(sign: str) -> Callable[..., ir.Value]:

@@ -1,0 +1,1 @@
+"""k-means itself, written against `Dataset` alone."""

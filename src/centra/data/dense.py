@@ -1,0 +1,80 @@
+"""A block of a dense array."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from centra.data.block import Block
+from centra.data.checks import checked_magnitudes, read_only, row_dtype
+from centra.data.memory import aligned
+from centra.data.sphere import unit_rows
+from centra.kernels.distance import distances_to_own
+from centra.kernels.sums import Sums, book_moves
+from centra.kernels.transform import WIDTH, all_distances
+
+Packed = TypeVar("Packed")
+
+
+class DenseBlock(Block):
+    """Rows of any real dtype and memory order. They are converted only if the kernels cannot read them."""
+
+    def __init__(self, source: NDArray, first: int, weights: NDArray, *, unit: bool, keep: bool) -> None:
+        super().__init__(first, len(source), weights)
+        self.source = source
+        self.unit = unit  #: whether rows are scaled to length 1
+        self.keep = keep  #: whether copies and bounds outlive an operation
+        self._copies: dict[str, Any] = {}  # shared with forks
+
+    def _converted(self, source: NDArray, numbers: Any) -> NDArray:
+        if self.unit:
+            return unit_rows(source, numbers)
+        rows = np.ascontiguousarray(source, row_dtype(source.dtype))
+        return rows if rows.flags.aligned else rows.copy()
+
+    @property
+    def rows(self) -> NDArray:
+        """The rows as the kernels read them: C-ordered float32 or float64."""
+        if (rows := self._copies.get("rows")) is None:
+            numbers = range(self.first, self.first + self.n_samples)
+            rows = self._copies["rows"] = read_only(self._converted(self.source, numbers))
+        return rows
+
+    def packed(self, packing: Hashable, pack: Callable[[NDArray], Packed]) -> Packed:
+        """The rows as a screen wants them. Only the latest packing is kept."""
+        kept, packed = self._copies.get("packed", (None, None))
+        if kept != packing:
+            packed = pack(self.rows)
+            self._copies["packed"] = packing, packed
+        return packed
+
+    def rest(self) -> None:
+        if not self.keep:
+            self._copies.clear()
+            self.memory = None
+
+    def magnitudes(self) -> tuple[float, float]:
+        return checked_magnitudes(self.rows, self.first)
+
+    def take(self, indices: NDArray) -> NDArray:
+        return self._converted(self.source[indices], self.first + indices)
+
+    def box(self) -> NDArray:
+        return np.array([self.rows.min(axis=0), self.rows.max(axis=0)])
+
+    def distances(self, centers: NDArray, labels: NDArray) -> NDArray:
+        out = np.empty(self.n_samples)
+        distances_to_own(self.rows, centers, labels, out)
+        return out
+
+    def transform(self, centers: NDArray, out: NDArray) -> None:
+        runs = centers.take(
+            np.arange(-(-len(centers) // WIDTH) * WIDTH).reshape(-1, WIDTH), axis=0, mode="clip"
+        )
+        columns = aligned((len(runs), centers.shape[1], WIDTH), centers.dtype)
+        columns[:] = runs.transpose(0, 2, 1)
+        all_distances(self.rows, centers, columns, out)
+
+    def _book_moves(self, booked: NDArray, sums: Sums) -> int:
+        return book_moves(self.rows, self.weights, self.labels, booked, sums)

@@ -1,0 +1,130 @@
+"""The cost model: which screen suits n rows of d features, k centres and this processor."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from centra.data.block import Screen
+from centra.data.checks import FLOAT32, read_only
+from centra.data.dense import DenseBlock
+from centra.data.screens.narrow import NarrowScreen
+from centra.data.screens.plain import PlainScreen, StopgapScreen
+from centra.data.screens.wide import WideScreen
+from centra.kernels.frame import FARTHEST, TYPICAL, Frame
+from centra.kernels.survey import magnitudes
+from centra.kernels.target import HAS_BYTE_PRODUCTS, HAS_SHORT_PRODUCTS, LANES
+
+#: The codes that this processor can multiply, coarsest and fastest first.
+CODES = [
+    np.dtype(code)
+    for code, usable in [(np.int8, HAS_BYTE_PRODUCTS), (np.int16, HAS_SHORT_PRODUCTS), (np.float32, True)]
+    if usable
+]
+#: Past these many features, integer products could overflow, and float32's error bounds say nothing.
+_MOST_INTEGER_FEATURES, _MOST_FEATURES = 1 << 16, 1 << 20
+_MOST_SORTED_FEATURES, _FEWEST_SORTED_CENTERS = 6, 24
+_FRAME_SAMPLE = 64
+#: Nanoseconds to set up any screen, and the rounds that a fit spreads that over.
+_SETUP, _ROUNDS = 100e3, 10
+
+
+def _plain_cost(n_features: int, n_clusters: int) -> float:
+    """Nanoseconds a row, as are the next two."""
+    return n_clusters * (1.2 + n_features % 8 * 0.3 + n_features * 0.06)
+
+
+def _narrow_cost(n_features: int, n_clusters: int) -> float:
+    return 0.5 + n_features * 0.1 + n_clusters * (n_features + 4) * 0.14 / LANES
+
+
+def _wide_cost(n_features: int, n_clusters: int, share: float) -> float:
+    """With bounds that leave `share` of the panels to scan."""
+    products = n_features * CODES[0].itemsize * 0.64 / LANES
+    return 20 + n_features * 0.05 + (1 + (n_clusters - 1) // 16 * share) * (2.5 + products)
+
+
+def round_cost(n_samples: int, n_features: int, n_clusters: int) -> float:
+    """Roughly, the nanoseconds that one thread needs to assign the rows."""
+    return n_samples * min(_narrow_cost(n_features, n_clusters), _wide_cost(n_features, n_clusters, 1))
+
+
+def screen_pays(n_samples: int, n_features: int, n_clusters: int, *, once: bool) -> bool:
+    setup = (_SETUP + (n_samples + 4 * n_clusters) * n_features * 0.3) / (1 if once else _ROUNDS)
+    plain = n_samples * _plain_cost(n_features, n_clusters)
+    return (
+        plain > setup
+        and n_features <= _MOST_FEATURES
+        and plain > setup + round_cost(n_samples, n_features, n_clusters)
+    )
+
+
+class DensePlan:
+    """The choice for one data set. It never changes a label, only the time that finding it takes."""
+
+    def __init__(
+        self,
+        blocks: Sequence[DenseBlock],
+        n_clusters: int,
+        dtype: np.dtype,
+        greatest: float,
+        n_threads: int,
+        *,
+        once: bool,
+    ) -> None:
+        n_samples, n_features = sum(block.n_samples for block in blocks), blocks[0].source.shape[1]
+        self.n_threads = n_threads
+        self.kind = "plain"
+        if screen_pays(n_samples, n_features, n_clusters, once=once):
+            few_features = n_features <= _MOST_SORTED_FEATURES
+            sorts = few_features and n_clusters >= _FEWEST_SORTED_CENTERS * (8 if once else 1)
+            narrow = _narrow_cost(n_features, n_clusters) < _wide_cost(
+                n_features, n_clusters, 1 if once else 0.3
+            )
+            self.kind = "sorted" if sorts else "narrow" if narrow else "wide"
+        self.code = CODES[0] if n_features <= _MOST_INTEGER_FEATURES else FLOAT32
+        self._blocks, self._dtype, self._greatest = blocks, dtype, greatest
+        self._frame: tuple[Frame, float] | None = None
+
+    def _framing(self) -> tuple[Frame, float]:
+        """The frame, and a radius in it that holds most rows. Its origin is a trimmed mean of a few rows."""
+        if self._frame is None:
+            blocks = self._blocks[:: -(-len(self._blocks) // _FRAME_SAMPLE)]
+            each = -(-_FRAME_SAMPLE // len(blocks))
+            sample = np.concatenate(
+                [block.take(np.arange(each) * block.n_samples // each) for block in blocks]
+            )
+            power = math.frexp(TYPICAL)[1] - math.frexp(self._greatest)[1]
+            scale = 2.0 ** (min(power, 120) if self._dtype == FLOAT32 else power)
+            sample = np.sort(sample, axis=0)[2:-2].astype(np.float64) * scale
+            origin = sample.mean(axis=0)
+            self._frame = (
+                Frame(origin.astype(self._dtype), scale),
+                2 * float(np.abs(sample - origin).max()) or 1.0,
+            )
+        return self._frame
+
+    def fits(self, centers: NDArray) -> bool:
+        return (
+            self.kind == "plain" or magnitudes(read_only(centers))[1] * self._framing()[0].scale <= FARTHEST
+        )
+
+    def screen(self, centers: NDArray, *, follow: bool) -> Screen:
+        if self.kind == "plain":
+            return PlainScreen(centers)
+        if not self.fits(centers):
+            return StopgapScreen(centers)
+        frame, radius = self._framing()
+        if self.kind == "wide":
+            return WideScreen(
+                centers, frame, self.code, self.n_threads, follow=follow, too_coarse=self._too_coarse
+            )
+        return NarrowScreen(centers, frame, radius if self.kind == "sorted" else None)
+
+    def _too_coarse(self, code: np.dtype, scanned: float, measured: float) -> bool:
+        """Move to finer codes if these left so much to measure that doubling the products would be cheaper."""
+        n_samples = sum(block.n_samples for block in self._blocks)
+        if code == self.code != FLOAT32 and measured > n_samples + scanned * code.itemsize:
+            self.code = CODES[CODES.index(code) + 1]
+        return code != self.code

@@ -1,0 +1,145 @@
+"""The screen for many features."""
+
+import threading
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from centra.data.block import Screen
+from centra.data.dense import DenseBlock
+from centra.data.memory import aligned
+from centra.data.screens.grouping import neighbours_together
+from centra.data.threads import run_over_centers
+from centra.kernels.codes import Codes, Panels, encode_centers, encode_rows
+from centra.kernels.contest import ENTRANTS
+from centra.kernels.frame import Frame
+from centra.kernels.pairs import Found
+from centra.kernels.panel_scan import CHUNK, Scan, within_panels
+from centra.kernels.products import PANEL
+from centra.kernels.tiles import NEVER
+from centra.kernels.wide import Bounds, Groups, assign_panels
+
+#: Bytes a row that bounds may take, beyond what the codes save on a float32 copy.
+_BOUND_BYTES = 80
+_MOST_GROUPS = 256  # beyond this, keeping the bounds costs more than they save
+
+
+class _Scratch(threading.local):
+    """Each thread's working space for a chunk of rows."""
+
+    @cached_property
+    def arrays(self) -> tuple[NDArray, ...]:
+        room = CHUNK + 2 * PANEL
+        listed, hits, homes, counts = aligned((4, room), np.int32, np.zeros)
+        squares, floors = aligned((room, PANEL), np.float32), aligned((room,), np.float32)
+        entrants, entrant_floors = (
+            np.zeros((CHUNK, ENTRANTS), np.int32),
+            np.zeros((CHUNK, ENTRANTS), np.float32),
+        )
+        return listed, squares, floors, hits, homes, counts, entrants, entrant_floors
+
+
+_SCRATCH = _Scratch()
+
+
+def _blank_codes(count: int, n_features: int, code: np.dtype) -> Codes:
+    per_word = 4 // code.itemsize
+    steps, norms, errors = aligned((3, count), np.float32, np.zeros)
+    codes = aligned((count, -(-n_features // per_word) * per_word), code)
+    return Codes(codes, steps, norms, errors, np.empty(count, np.int32))
+
+
+def _row_scratch(n_features: int) -> NDArray:
+    return aligned((n_features + 32,), np.float32)
+
+
+class WideScreen(Screen):
+    """`code` is int8, int16 or float32. A screen that is to `follow` the centres keeps bounds in each block."""
+
+    def __init__(
+        self,
+        centers: NDArray,
+        frame: Frame,
+        code: np.dtype,
+        n_threads: int,
+        *,
+        follow: bool,
+        too_coarse: Callable[[np.dtype, float, float], bool],
+    ) -> None:
+        self.frame, self.code, self.n_threads, self.follow = frame, code, n_threads, follow
+        self._too_coarse = too_coarse
+        n_clusters, n_features = centers.shape
+        n_panels = -(-n_clusters // PANEL)
+        most_groups = (
+            min((_BOUND_BYTES + n_features * (4 - code.itemsize)) // 4, _MOST_GROUPS) if follow else 1
+        )
+        span = -(-n_panels // most_groups)
+        order = np.arange(n_clusters, dtype=np.int32)
+        if span < n_panels:
+            order = neighbours_together(centers, PANEL)
+        self._group_starts = np.arange(0, n_clusters, span * PANEL)
+        self.groups = Groups(span, np.empty_like(order), np.zeros(len(self._group_starts), np.float32))
+        self.groups.of_center[order] = np.arange(n_clusters) // (span * PANEL)
+
+        coded = _blank_codes(n_panels * PANEL, n_features, code)
+        coded.norms[n_clusters:] = NEVER
+        per_word = 4 // code.itemsize
+        panels = aligned((n_panels, coded.codes.shape[1] // per_word, PANEL, per_word), code, np.zeros)
+        self.packed = Panels(panels, coded, order, np.zeros(n_clusters, np.float32))
+        self.centers, self.step = centers[:0], 0
+        self.work: list[
+            tuple[int, int]
+        ] = []  #: pairs scanned and distances measured, by block, since the last move
+        self.move_to(centers)
+
+    def move_to(self, centers: NDArray) -> None:
+        def encode(first: int, last: int) -> None:
+            encode_centers(
+                centers, self.centers, self.frame, self.packed, first, last, _row_scratch(centers.shape[1])
+            )
+
+        run_over_centers(encode, *centers.shape, self.n_threads)
+        np.maximum.reduceat(
+            self.packed.drifts[self.packed.center_in], self._group_starts, out=self.groups.drifts
+        )
+        self.centers, self.step, self.work = centers, self.step + 1, []
+
+    @property
+    def outgrown(self) -> bool:
+        scanned, measured = (sum(counts) for counts in zip((0, 0), *self.work, strict=True))
+        return not self.follow or self._too_coarse(self.code, scanned, measured)
+
+    def _encode(self, rows: NDArray) -> Codes:
+        coded = _blank_codes(*rows.shape, self.code)
+        encode_rows(rows, self.frame, coded, _row_scratch(rows.shape[1]))
+        return coded
+
+    def assign(self, block: DenseBlock) -> None:
+        coded = block.packed(self.code.name, self._encode)
+        afresh = block.memory is None or block.memory[:2] != (self, self.step - 1)
+        if afresh:
+            block.memory = None
+            n_chunks = -(-block.n_samples // CHUNK) if self.follow and block.keep else 1
+            floors = aligned((n_chunks, len(self.groups.drifts), CHUNK), np.float32)
+            bounds = Bounds(floors, aligned((n_chunks, CHUNK), np.float32))
+        else:
+            bounds = block.memory[2]
+        self.work.append(
+            assign_panels(
+                block.rows, self.centers, self.frame.scale, coded, self.packed, self.groups, bounds, afresh,
+                block.labels, _SCRATCH.arrays,
+            )
+        )  # fmt: skip
+        if self.follow:
+            block.memory = self, self.step, bounds
+
+    def within(self, block: DenseBlock, limits: NDArray, start: int, found: Found) -> tuple[int, int]:
+        coded, scan = (
+            block.packed(self.code.name, self._encode),
+            Scan(*_SCRATCH.arrays[:4], np.empty(CHUNK, np.float32)),
+        )
+        return within_panels(
+            block.rows, self.centers, limits, start, found, coded, self.packed, self.frame.scale, scan
+        )

@@ -1,0 +1,154 @@
+"""`fit` and `rounds`: options and rows in, clusters out."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from centra.algorithms.lloyd import Descent, Round, descend, lloyd, until_settled
+from centra.algorithms.refine import refined
+from centra.clustering import Clustering
+from centra.data.dataset import Dataset
+from centra.data.opening import open_dataset
+from centra.data.threads import run_parallel
+from centra.options import (
+    DEFAULT_TOL,
+    RandomState,
+    check_enough_rows,
+    checked_rules,
+    checked_start,
+    generator,
+    non_negative,
+    thread_count,
+    whole_number,
+)
+
+#: Rows times centres times features, below which restarts on several threads only fight over the GIL.
+_SIDE_BY_SIDE_WORK = 1e6
+
+
+class FewDistinctRowsWarning(UserWarning):
+    """There are fewer distinct rows than clusters, so some clusters are empty."""
+
+
+def fit(
+    X: Any,
+    n_clusters: int = 8,
+    *,
+    sample_weight: Any = None,
+    init: Any = "k-means++",
+    n_init: int | str = "auto",
+    max_iter: int = 300,
+    tol: float = DEFAULT_TOL,
+    empty: str = "relocate",
+    refine: bool | float | str = "auto",
+    metric: str = "euclidean",
+    size_min: int | None = None,
+    size_max: int | None = None,
+    random_state: RandomState = None,
+    n_threads: int | None = None,
+    on_round: Callable[[Round], object] | None = None,
+) -> Clustering:
+    """Cluster the rows of X.
+
+    Parameters
+    ----------
+    X : array or data frame of shape (n_samples, n_features)
+    n_clusters : int
+    sample_weight : array of shape (n_samples,), optional
+    init : "k-means++", "random", "first", "uniform", an array of centres, or a callable
+        The callable takes ``(X, n_clusters, random_state)``.
+    n_init : int or "auto"
+        Starts to try. "auto" is 10 for "random", "uniform" and a callable, otherwise 1.
+    max_iter : int
+        The most rounds in a descent. 0 returns the start, with its labels and inertia.
+    tol : float
+        0 runs to a fixed point. Otherwise a descent also ends once a round relabels at most √tol of
+        the rows and its move lowers the inertia by at most tol / 5 of it.
+    empty : "relocate" or "keep"
+        An empty cluster takes a far row, or keeps its centre.
+    refine : "auto", bool or float
+        Search for a better optimum once Lloyd has converged. A number scales the effort; True is 1.
+        "auto" is True unless you give the start (an array, a callable or "first").
+    metric : "euclidean" or "cosine"
+    size_min, size_max : int, optional
+        Limits on the number of rows in each cluster.
+    random_state : int, Generator or RandomState, optional
+    n_threads : int, optional
+    on_round : callable, optional
+        Called with each `Round` of the first descent from each start.
+
+    Examples
+    --------
+    >>> fit([[0], [1], [10], [11]], 2, init="first").labels.tolist()
+    [0, 0, 1, 1]
+    """
+    n_clusters, max_iter = whole_number("n_clusters", n_clusters, 1), whole_number("max_iter", max_iter, 0)
+    tol, rules, n_threads = non_negative("tol", tol), checked_rules(empty, metric), thread_count(n_threads)
+    starting, rng = checked_start(init, X, rules), generator(random_state)
+    restarts, effort = starting.restarts(n_init), starting.effort(refine)
+    data = open_dataset(X, n_clusters, sample_weight, unit=rules.unit, n_threads=n_threads)
+    check_enough_rows(data.n_samples, n_clusters)
+
+    def run(data: Dataset, rng: np.random.Generator) -> Descent:
+        return descend(data, starting.choose(data, n_clusters, rng), rules, max_iter, tol, on_round)
+
+    if restarts == 1:
+        best = run(data, rng)
+    else:
+        small = data.n_threads == 1 and data.n_samples * data.n_features * n_clusters >= _SIDE_BY_SIDE_WORK
+        side_by_side = small and on_round is None and not starting.is_given
+        seeds = rng.integers(2**63, size=restarts)
+        runs = run_parallel(
+            lambda seed: run(data.fork(), generator(seed)), seeds, n_threads if side_by_side else 1
+        )
+        best = min(runs, key=lambda descent: descent.inertia)
+    if effort and max_iter:
+        best = refined(data, best, rules, effort, max_iter, tol, rng)
+    return _result(data, best, metric)
+
+
+def _result(data: Dataset, best: Descent, metric: str) -> Clustering:
+    ledger = data.assign(best.centers).ledger
+    if best.inertia == 0 and (found := np.count_nonzero(ledger.weights)) < len(best.centers):
+        warnings.warn(
+            f"Number of distinct clusters ({found}) found smaller than n_clusters ({len(best.centers)}): "
+            "X has no more distinct rows than that, the rest being duplicates.",
+            FewDistinctRowsWarning,
+            stacklevel=3,
+        )
+    labels = data.labels(best.centers)
+    return Clustering(best.centers, labels, best.inertia, ledger.sizes, best.n_iter, best.converged, metric)
+
+
+def rounds(
+    X: Any,
+    n_clusters: int = 8,
+    *,
+    sample_weight: Any = None,
+    init: Any = "k-means++",
+    max_iter: int = 300,
+    tol: float = 0.0,
+    empty: str = "relocate",
+    metric: str = "euclidean",
+    random_state: RandomState = None,
+    n_threads: int | None = None,
+) -> Iterator[Round]:
+    """The rounds of one descent, as `fit` runs it; see there for the options.
+
+    By default the run ends with the first round that changes no label.
+
+    Examples
+    --------
+    >>> [each.inertia_after_move for each in rounds([[0], [2], [8], [10]], 2, init=[[0], [8]])]
+    [4.0, 4.0]
+    """
+    n_clusters, max_iter = whole_number("n_clusters", n_clusters, 1), whole_number("max_iter", max_iter, 0)
+    tol, rules = non_negative("tol", tol), checked_rules(empty, metric)
+    starting, rng = checked_start(init, X, rules), generator(random_state)
+    data = open_dataset(X, n_clusters, sample_weight, unit=rules.unit, n_threads=thread_count(n_threads))
+    check_enough_rows(data.n_samples, n_clusters)
+    run = until_settled(data, lloyd(data, starting.choose(data, n_clusters, rng), rules), tol)
+    return (each for each, _ in islice(run, max_iter))
