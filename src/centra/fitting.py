@@ -32,6 +32,16 @@ _SIDE_BY_SIDE_WORK = 1e6
 class FewDistinctRowsWarning(UserWarning):
     """There are fewer distinct rows than clusters, so some clusters are empty."""
 
+    @classmethod
+    def issue(cls, found: int, n_clusters: int) -> None:
+        # These are scikit-learn's words, which programs filter by.
+        warnings.warn(
+            f"Number of distinct clusters ({found}) found smaller than n_clusters ({n_clusters}). "
+            "Possibly due to duplicate points in X.",
+            cls,
+            stacklevel=4,
+        )
+
 
 def fit(
     X: Any,
@@ -50,6 +60,7 @@ def fit(
     random_state: RandomState = None,
     n_threads: int | None = None,
     on_round: Callable[[Round], object] | None = None,
+    _warning: type[FewDistinctRowsWarning] = FewDistinctRowsWarning,  # the estimators have their own
 ) -> Clustering:
     """Cluster the rows of X.
 
@@ -107,18 +118,13 @@ def fit(
         best = min(runs, key=lambda descent: descent.inertia)
     if effort and max_iter:
         best = refined(data, best, rules, effort, max_iter, tol, rng)
-    return _result(data, best, metric)
+    return _result(data, best, metric, _warning)
 
 
-def _result(data: Dataset, best: Descent, metric: str) -> Clustering:
+def _result(data: Dataset, best: Descent, metric: str, warning: type[FewDistinctRowsWarning]) -> Clustering:
     ledger = data.assign(best.centers).ledger
-    if best.inertia == 0 and (found := np.count_nonzero(ledger.weights)) < len(best.centers):
-        warnings.warn(
-            f"Number of distinct clusters ({found}) found smaller than n_clusters ({len(best.centers)}): "
-            "X has no more distinct rows than that, the rest being duplicates.",
-            FewDistinctRowsWarning,
-            stacklevel=3,
-        )
+    if best.inertia == 0 and (found := int(np.count_nonzero(ledger.weights))) < len(best.centers):
+        warning.issue(found, len(best.centers))
     labels = data.labels(best.centers)
     return Clustering(best.centers, labels, best.inertia, ledger.sizes, best.n_iter, best.converged, metric)
 
