@@ -35,6 +35,7 @@ def choose(source):
         ("Award?", integers(0, 1), "a code with 2 values"),
         ("Year_Birth", integers(1940, 2000), "a date"),
         ("order_date", integers(20240101, 20240128), "a date"),
+        ("joined", integers(44_000, 45_000), "a date"),
         ("version", np.full(N, 2.5), "constant"),
         ("city", ["Oslo", "Rome"] * (N // 2), "text"),
         ("bonus", [1.5, 2.5, 4.0] * 4 + [None] * (N - 12), "90% empty"),
@@ -77,6 +78,12 @@ def test_survey_keeps_its_answers_but_not_its_id_or_class():
 def test_typed_points_keep_both_coordinates(names):
     frame = pl.DataFrame({names[0]: [1, 2, 3, 4, 5, 6], names[1]: [1, 1, 1, 8, 8, 8]})
     assert choose(frame)[0] == list(names)
+
+
+def test_numbers_that_could_be_spreadsheet_dates_are_kept_with_a_warning():
+    features, _, remarks = choose(customers(beitritt=integers(44_000, 45_000)))
+    assert "beitritt" in features
+    assert '"beitritt" could be a spreadsheet\'s dates' in remarks.warnings[0]
 
 
 def test_array_keeps_every_column():

@@ -7,8 +7,8 @@ from centra.tables.scaling import Scaling
 METHODS = ["standard", "robust", "log", "none"]
 
 
-def amounts(seed=0):
-    return np.random.default_rng(seed).lognormal([3, 6, 9], 1, (200, 3)).round()
+def amounts(seed=0, n_rows=200):
+    return np.random.default_rng(seed).lognormal([3, 6, 9], 1, (n_rows, 3)).round()
 
 
 def scaled(method, values):
@@ -16,7 +16,7 @@ def scaled(method, values):
 
 
 def test_methods_agree_with_scikit_learn():
-    values = amounts()
+    values = np.asfortranarray(amounts(n_rows=5000))
     np.testing.assert_allclose(scaled("standard", values), StandardScaler().fit_transform(values), atol=1e-12)
     np.testing.assert_allclose(scaled("robust", values), RobustScaler().fit_transform(values), atol=1e-12)
     np.testing.assert_allclose(

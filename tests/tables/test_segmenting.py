@@ -92,6 +92,11 @@ def test_stray_text_is_missing_only_if_it_holds_no_value(tmp_path):
     assert segment(path, 3, missing="median").n_filled == 1
 
 
+def test_infinity_is_an_error_that_names_its_place():
+    with pytest.raises(ValueError, match=r'"column_2".*row 2.*inf'):
+        segment(np.array([[0, 1], [2, np.inf], [4, 5]]), 2)
+
+
 def test_columns_are_named_loosely_and_used_in_file_order():
     frame = customers(**{"weight, kg": np.linspace(50, 90, 120), "id": np.arange(120)})
     assert segment(frame, 2, columns=" ID,Spending").features == ["spending", "id"]

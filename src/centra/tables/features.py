@@ -70,6 +70,10 @@ def _guessed_reasons(table: Table, names: list[str], remarks: Remarks) -> dict[s
     rest = [name for name in names if name not in reasons]
     if not rest:
         return {}
+    if dates := [name for name in rest if roles.may_be_serial_dates(name, table.numbers[name])]:
+        remarks.warnings.append(
+            f"The numbers in {quoted(dates)} could be a spreadsheet's dates. If they are, pass --exclude."
+        )
     codes = [name for name in rest if roles.looks_like_codes(name, table.numbers[name])]
     if codes and _mostly_small_integers(table, rest):
         remarks.decisions.append(

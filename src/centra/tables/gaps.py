@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from centra.tables.reading import Table
 
 POLICIES = ("median", "drop", "error")
+_HOLDS_VALUE = re.compile(r"\d|∞|\binf(inity)?\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +45,12 @@ def check_numeric(table: Table, name: str) -> None:
 def check_strays(table: Table, features: list[str], missing: str | None, remarks: Remarks) -> None:
     """Let text among a feature's numbers count as missing, unless that would lose a value unasked.
 
-    "unknown" holds no value; "12k" does, so it stops the job unless `missing` says what to do with it.
+    "unknown" holds no value; "12k" and "inf" do, so they stop the job unless `missing` says what to do.
     """
     for name in (name for name in features if name in table.stray_counts):
         strays = [stray for stray in table.strays if stray.column == name]
         for stray in strays:
-            if missing == "error" or (missing is None and any(map(str.isdigit, stray.text))):
+            if missing == "error" or (missing is None and _HOLDS_VALUE.search(stray.text)):
                 raise ValueError(
                     f'column "{name}" holds text in {stray.place} ("{stray.text}"); fix the cell, or pass '
                     "--missing median or --missing drop to count such cells as missing"

@@ -13,13 +13,19 @@ USUAL_TRAITS = 2
 MAX_TRAITS = 4  # a name grows up to this many traits while another cluster has the same one
 
 
-def name_clusters(centers: np.ndarray, points: np.ndarray, features: list[str]) -> list[str]:
-    """Return distinct names such as "high income, low spending"; `centers` and `points` share their units."""
+def name_clusters(
+    centers: np.ndarray, points: np.ndarray, features: list[str], is_standard: bool = False
+) -> list[str]:
+    """Return distinct names such as "high income, low spending".
+
+    `centers` and `points` share their units; `is_standard` says that those are standard scores already.
+    """
     if len(centers) == 1:
         return ["all rows"]
     if len(features) > MAX_FEATURES:
         return [f"cluster {cluster}" for cluster in range(len(centers))]
-    traits = [_traits(scores, features) for scores in _standard_scores(centers, points)]
+    scores = centers if is_standard else _standard_scores(centers, points)
+    traits = [_traits(own, features) for own in scores]
     names = [_name(each[:USUAL_TRAITS]) for each in traits]
     for length in range(USUAL_TRAITS + 1, MAX_TRAITS + 1):
         uses = Counter(names)

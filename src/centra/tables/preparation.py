@@ -73,10 +73,11 @@ def feature_matrix(table: Table, features: list[str]) -> np.ndarray:
     """The named columns as (rows, features), NaN where missing. A whole array is passed on uncopied."""
     if table.array is not None and features == table.numbers.columns:
         return table.array
-    matrix = np.empty((table.cells.height, len(features)), order="F")
-    for j, name in enumerate(features):
-        matrix[:, j] = np.nan if table.kinds[name] == "empty" else table.numbers[name].to_numpy()
-    return matrix
+    import polars as pl
+
+    no_values = pl.Series(dtype=pl.Float64).clear(table.cells.height)
+    columns = [table.numbers.get_column(name, default=no_values).alias(name) for name in features]
+    return pl.DataFrame(columns).cast(pl.Float64).to_numpy()
 
 
 def column_ranges(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -7,6 +7,9 @@ import polars as pl
 
 from centra.tables.column_names import folded
 
+SERIAL_DATES = 10_000, 55_000  # 1927 to 2050, as spreadsheets count days
+RECENT_SERIAL_DATES = 40_179, 47_848  # 2010 to 2030
+
 # Words are looked for at the end of a name, where its subject stands: "phone calls" is no phone number.
 _ID = re.compile(
     r"^(id|index|idx|row|unnamed( \d+)?|#)$|^id |\b(id|uuid|guid|identifier|sku|ssn|isbn|شناسه|ردیف)$"
@@ -28,6 +31,7 @@ _DATES = [  # a name, and the values that bear it out
     (re.compile(r"\b(year|yr)\b"), 1500, 2200),
     (re.compile(r"^(month|day|weekday|week|quarter|hour)$|^(day|week|month|hour) of "), 0, 366),
     (re.compile(r"\b(date|datetime|timestamp)$|^date\b|^(created|updated) at$"), 10_000, float("inf")),
+    (re.compile(r"\b(joined|born|birth|birthday|dob|hired|signup|since)$"), *SERIAL_DATES),
 ]
 
 MAX_CODES = 10  # more distinct integers than this are taken for a quantity, unless the name says otherwise
@@ -80,6 +84,13 @@ def looks_like_codes(name: str, column: pl.Series) -> bool:
     if high - low > MAX_CODE_SPAN or _QUANTITY.search(_words(name)) or not _is_whole(column):
         return False
     return column.drop_nulls().n_unique() <= min(MAX_CODES, column.count() / 3)
+
+
+def may_be_serial_dates(name: str, column: pl.Series) -> bool:
+    """Whether the column could be dates that lost their format in a spreadsheet. Salaries can look alike."""
+    low, high = extremes(column)
+    in_range = RECENT_SERIAL_DATES[0] <= low <= high <= RECENT_SERIAL_DATES[1]
+    return in_range and _is_whole(column) and not _QUANTITY.search(_words(name))
 
 
 def is_small_integers(column: pl.Series) -> bool:

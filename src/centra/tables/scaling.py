@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+# Columns come in and rows go out; turning this many at a time keeps them in cache.
+TILE_ROWS = 2048
+
 DESCRIPTIONS = {
     "standard": "Standardised each feature (mean 0, standard deviation 1), so that none wins by its unit.",
     "robust": "Scaled each feature by its median and interquartile range.",
@@ -35,13 +38,20 @@ class Scaling:
             offset[j], spread[j] = measure(column, weights)
         return cls(method, offset, np.where(spread > 0, spread, 1.0), log_unit)
 
+    @property
+    def is_standard(self) -> bool:
+        """Whether the training rows come out with mean 0 and standard deviation 1."""
+        return self.method in ("standard", "log")
+
     def apply(self, values: np.ndarray) -> np.ndarray:
         """Scale rows; without scaling this is `values` itself, not a copy."""
         if self.method == "none":
             return values
-        logged = _signed_log(values, self.log_unit) if self.method == "log" else values
-        scaled = np.subtract(logged, self.offset, order="C")
-        scaled /= self.spread
+        scaled = np.empty(values.shape)
+        for start in range(0, len(values), TILE_ROWS):
+            tile = values[start : start + TILE_ROWS]
+            logged = _signed_log(tile, self.log_unit) if self.method == "log" else tile
+            scaled[start : start + TILE_ROWS] = (logged - self.offset) / self.spread
         return scaled
 
     def invert(self, scaled: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from centra.algorithms.lloyd import Round
 from centra.clustering import Clustering
 from centra.fitting import fit
 from centra.tables import diagnostics, sources
@@ -99,13 +100,13 @@ def _cluster(
         (remarks.decisions if choice.has_structure else remarks.warnings).append(choice.reason)
         if not limits:
             return choice.clustering, choice
-    n_clusters = choice.k if choice else k
+        k = choice.k
     on_step("choosing the first centres")
 
-    def show(round: Any) -> None:
+    def show(round: Round) -> None:
         on_step(f"round {round.number}: {counted(round.changed, 'row')} moved")
 
-    return fit(points, n_clusters, sample_weight=training.weights, on_round=show, **engine, **limits), choice
+    return fit(points, k, sample_weight=training.weights, on_round=show, **engine, **limits), choice
 
 
 def _describe(
@@ -128,7 +129,7 @@ def _describe(
         preparation=preparation,
         clustering=clustering,
         centers=preparation.scaling.invert(centers),
-        names=name_clusters(centers, training.scaled, preparation.features),
+        names=name_clusters(centers, training.scaled, preparation.features, preparation.scaling.is_standard),
         labels=labels,
         distances=distances,
         used=rows.used,
