@@ -20,6 +20,12 @@ def data_frame(X, _):
     return pd.DataFrame(X)
 
 
+def sparse_rows(X, _):
+    from scipy import sparse
+
+    return sparse.csr_array(X)
+
+
 #: Each takes an array and a scratch folder.
 CONTAINERS = {
     "array": lambda X, _: X,
@@ -28,6 +34,7 @@ CONTAINERS = {
     "strided": lambda X, _: np.repeat(X, 2, axis=1)[:, ::2],
     "big-endian": lambda X, _: X.astype(X.dtype.newbyteorder(">")),
     "frame": data_frame,
+    "sparse": sparse_rows,
 }
 PROBLEMS = [
     ("noise", 3000, 3, 40, np.float32),

@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.data.block import Block
+from centra.data.budget import Ration, bytes_a_row
 from centra.data.checks import (
     FLOAT32,
     SMALLEST_SCALE,
     as_matrix,
     as_weights,
     center_dtype,
+    is_dask,
     is_sparse,
     row_dtype,
 )
@@ -20,6 +22,7 @@ from centra.data.dense import DenseBlock
 from centra.data.ledger import Bits, limb_cutters
 from centra.data.local import LocalDataset
 from centra.data.screens import DensePlan, round_cost
+from centra.data.shards import Shards
 from centra.data.threads import default_threads, run_parallel
 
 #: Nanoseconds of work that repay waking another thread, and the most that a block may take: the wait
@@ -28,7 +31,7 @@ _WORK_PER_THREAD, _WORK_PER_BLOCK = 100e3, 30e6
 #: Several blocks a thread even out their speeds; each costs a few microseconds of Python a round.
 _BLOCKS_PER_THREAD = 4
 #: Values in a block. One that is used once, then dropped, should stay in the cache meanwhile.
-_MOST_VALUES_KEPT, _MOST_VALUES_DROPPED = 1 << 23, 1 << 18
+_MOST_VALUES_KEPT, _MOST_VALUES_RATIONED, _MOST_VALUES_DROPPED = 1 << 23, 1 << 20, 1 << 18
 _MOST_ROWS = 1 << 18
 
 
@@ -66,6 +69,34 @@ def cutters_for(n_samples: int, least: float, greatest: float, rows: np.dtype, w
     return limb_cutters(n_samples, Bits.of(least, greatest, 24 if rows == FLOAT32 else 53), weight_bits)
 
 
+def dense_blocks(
+    matrix: Any,
+    first: int,
+    weights: NDArray,
+    n_clusters: int,
+    unit: bool,
+    once: bool,
+    n_threads: int | None,
+    memory: float | None,
+) -> tuple[list[DenseBlock], int]:
+    """Blocks for rows that are numbered from `first`, and how many threads to use on them."""
+    n_samples, n_features = matrix.shape
+    room = None if once else bytes_a_row(matrix, memory, unit)
+    most = _MOST_VALUES_DROPPED if once else _MOST_VALUES_KEPT if room is None else _MOST_VALUES_RATIONED
+    starts, threads = split_rows(
+        n_samples, round_cost(n_samples, n_features, n_clusters), max(most // n_features, ROW_RUN), n_threads
+    )
+    keep, step = not once or len(starts) == 1, starts.step
+    blocks = [
+        DenseBlock(matrix[at : at + step], first + at, weights[at : at + step], unit=unit, keep=keep)
+        for at in starts
+    ]
+    if room is not None:
+        for at, block in zip(starts, blocks, strict=True):
+            block.ration = Ration(room * block.n_samples, (at + block.n_samples) / n_samples)
+    return blocks, threads
+
+
 def open_dataset(
     X: Any,
     n_clusters: int,
@@ -74,27 +105,26 @@ def open_dataset(
     unit: bool = False,
     n_threads: int | None = None,
     centers: NDArray | None = None,
+    memory: float | None = None,
 ) -> Dataset:
     """Check X and split it into blocks for about `n_clusters` centres.
 
     `unit` scales the rows to length 1. Given `centers`, the rows are only to be compared with those, once.
     """
     if is_sparse(X):
-        raise TypeError("sparse input is not supported; pass a dense array")
-    matrix = as_matrix(X)
+        from centra.data.sparse_dataset import open_sparse
+
+        return open_sparse(X, n_clusters, sample_weight, unit, n_threads, centers)
+    if is_dask(X):
+        from centra.data.distributed import DaskDataset
+
+        return DaskDataset(X, n_clusters, sample_weight, unit=unit, centers=centers, memory=memory)
+    matrix: Any = X if type(X) is Shards else as_matrix(X)
     n_samples, n_features = matrix.shape
     weights, once = as_weights(sample_weight, n_samples), centers is not None
     dtype = center_dtype(matrix.dtype)
     rows_dtype = dtype if unit else row_dtype(matrix.dtype)
-    most_rows = max((_MOST_VALUES_DROPPED if once else _MOST_VALUES_KEPT) // n_features, ROW_RUN)
-    starts, threads = split_rows(
-        n_samples, round_cost(n_samples, n_features, n_clusters), most_rows, n_threads
-    )
-    keep = not once or len(starts) == 1
-    blocks = [
-        DenseBlock(matrix[at : at + starts.step], at, weights[at : at + starts.step], unit=unit, keep=keep)
-        for at in starts
-    ]
+    blocks, threads = dense_blocks(matrix, 0, weights, n_clusters, unit, once, n_threads, memory)
     least, greatest = survey(blocks, threads)
     if centers is not None:
         dtype, greatest = (

@@ -1,0 +1,54 @@
+"""From any SciPy sparse matrix to compressed rows, leaving the caller's arrays as they are."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from centra.data.checks import bad_value, center_dtype, check_shape, read_only, row_dtype
+from centra.data.sphere import zero_row
+from centra.kernels.sparse import Rows, has_repeats, scale_sparse_to_unit
+
+_MOST_FEATURES = 2**31 - 1
+
+
+def compressed_rows(X: Any, *, unit: bool) -> Rows:
+    """The rows, with repeated entries added up. Arrays that are already in this form are not copied."""
+    check_shape(X.shape)
+    if X.dtype.kind == "c":
+        raise ValueError("Complex data not supported: X must hold real numbers")
+    if X.shape[1] > _MOST_FEATURES:
+        raise ValueError(f"X has {X.shape[1]} features; centres are dense, so {_MOST_FEATURES} is the most")
+    given = X.tocsr()
+    # A matrix of our own, because the caller's may remember being sorted from before a change.
+    matrix = csr_array((given.data, given.indices, given.indptr), shape=given.shape)
+    matrix.check_format()
+    dtype = (center_dtype if unit else row_dtype)(X.dtype)
+    rows = _as_rows(matrix, dtype)
+    # Sorting is slow, and only the lengths of rows depend on the order.
+    if not matrix.has_canonical_format and (unit or has_repeats(rows, np.zeros(X.shape[1], np.int64))):
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+        rows = _as_rows(matrix, dtype)
+    return _scaled_to_unit(rows) if unit else rows
+
+
+def _as_rows(matrix: csr_array, dtype: np.dtype) -> Rows:
+    return Rows(
+        read_only(np.ascontiguousarray(matrix.indptr, np.int64)),
+        read_only(np.ascontiguousarray(matrix.indices, np.int32)),
+        read_only(np.ascontiguousarray(matrix.data, dtype)),
+    )
+
+
+def bad_entry(rows: Rows, at: int, first_row: int = 0) -> ValueError:
+    row = int(np.searchsorted(rows.starts, at, side="right")) - 1
+    return bad_value(rows.values[at], first_row + row, rows.columns[at])
+
+
+def _scaled_to_unit(rows: Rows) -> Rows:
+    scaled = np.empty_like(rows.values)
+    if (row := scale_sparse_to_unit(rows, np.empty(16), scaled)) < len(rows.starts) - 1:
+        unusable = np.flatnonzero(~np.isfinite(rows.values[: rows.starts[row + 1]]))
+        raise bad_entry(rows, unusable[0]) if len(unusable) else zero_row(row)
+    return rows._replace(values=read_only(scaled))
