@@ -43,12 +43,15 @@ def move(data: Dataset, centers: NDArray, ledger: Ledger, rules: Rules) -> Move:
         moved = _relocate(data, centers, ledger)
     else:
         moved = Move(np.where(ledger.weights[:, None] > 0, ledger.means, centers), ledger.sizes.copy())
-    if rules.unit:
-        directed = (moved.centers.any(axis=1) & (moved.centers != centers).any(axis=1)).nonzero()[0]
-        units = centers.copy()
-        units[directed] = unit_rows(moved.centers[directed], directed)
-        moved = moved._replace(centers=units)
-    return moved
+    return moved._replace(centers=on_sphere(moved.centers, centers)) if rules.unit else moved
+
+
+def on_sphere(points: NDArray, before: NDArray) -> NDArray:
+    """Each point scaled to length 1. One that has no direction, or has not moved, stays as it was `before`."""
+    directed = (points.any(axis=1) & (points != before).any(axis=1)).nonzero()[0]
+    units = before.copy()
+    units[directed] = unit_rows(points[directed], directed)
+    return units
 
 
 def _farthest(rows: _FarRows, count: int) -> _FarRows:

@@ -1,10 +1,18 @@
-"""The search for a better optimum than Lloyd's."""
+"""The search for a better optimum than Lloyd's. Its effort is counted in work, so a seed gives one result."""
 
 import numpy as np
 
-from centra.algorithms.lloyd import Descent
-from centra.algorithms.moving import Rules
+from centra.algorithms.breathing import breathed
+from centra.algorithms.lloyd import Descent, descend
+from centra.algorithms.moving import Rules, on_sphere
+from centra.algorithms.swapping import is_small, swapped
 from centra.data.dataset import Dataset
+from centra.kernels.hartigan import MARGIN
+
+#: Passes to breathe for: on small data enough to finish, on large a multiple of the first descent's.
+_PASSES_ON_SMALL_DATA, _PASSES_PER_ROUND = 400, 1.5
+#: With fewer rows, in all or in a cluster, swaps alone do better in the same time.
+_FEWEST_ROWS_TO_BREATHE, _FEWEST_ROWS_A_CLUSTER = 1200, 40
 
 
 def refined(
@@ -16,4 +24,18 @@ def refined(
     tol: float,
     rng: np.random.Generator,
 ) -> Descent:
-    return best
+    """A converged descent's better, or else itself. Either way it is where Lloyd's algorithm settled."""
+    centers, n_clusters = best.centers, len(best.centers)
+    if not best.converged or best.inertia == 0 or n_clusters == 1:
+        return best
+    if not is_small(data, n_clusters):
+        centers = breathed(data, best, rules, effort * _PASSES_PER_ROUND * best.n_iter, rng)
+    else:
+        if data.n_samples >= max(_FEWEST_ROWS_TO_BREATHE, _FEWEST_ROWS_A_CLUSTER * n_clusters):
+            centers = breathed(data, best, rules, effort * _PASSES_ON_SMALL_DATA, rng)
+        means = swapped(data, centers, effort, rng)
+        centers = on_sphere(means, centers) if rules.unit else means
+    if centers is best.centers:
+        return best
+    found = descend(data, centers, rules, max_iter, tol)
+    return found._replace(n_iter=best.n_iter) if found.inertia < best.inertia * (1 - MARGIN) else best
