@@ -6,13 +6,13 @@ from numpy.typing import NDArray
 from centra.data.checks import read_only
 from centra.data.dataset import Dataset
 from centra.kernels.hartigan import SPAN, Clusters
-from centra.kernels.swaps import Prospects, search_swaps
+from centra.kernels.swaps import Memory, Prospects, search_swaps
 
 _DRAWS = 12  # the most clusters, or rows, that compete for a place in one swap
 #: Work is counted in units of about a nanosecond. One call does no more than this, so that Ctrl-C gets in.
 _WORK_AT_ONCE = 2e8
 _MOST_ROWS, _MOST_VALUES, _MOST_SWEEP_WORK = 1 << 17, 1 << 23, 3e9
-_FAILURES_PER_CLUSTER = 30  # in a row, before giving up
+_FAILURES_PER_CLUSTER = 40  # swaps without a new best, before giving up
 
 
 def is_small(data: Dataset, n_clusters: int) -> bool:
@@ -37,44 +37,45 @@ def swapped(data: Dataset, centers: NDArray, effort: float, rng: np.random.Gener
     # Means are updated in place, which is accurate only near the origin.
     origin = centers[ledger.weights.argmax()].astype(np.float64)
     rows, labels, weights = read_only(rows[order] - origin), labels[order], weights[order]
-    clusters, state = _clusters(labels, len(centers), data.n_features)
+    clusters, memory = _clusters(labels, len(centers), data.n_features)
     firsts = np.searchsorted(labels, np.arange(len(centers)))
     sums = np.add.reduceat(rows * weights[:, None] if data.is_weighted else rows, firsts)
     clusters.means[:], clusters.weights[: len(centers)] = sums / ledger.weights[:, None], ledger.weights
     clusters.columns[:, : len(centers)] = clusters.means.T
-    _search(rows, weights, clusters, state, effort, rng)
-    return (clusters.means + origin).astype(data.dtype)
+    _search(rows, weights, clusters, memory, effort, rng)
+    return (memory.best[: centers.size].reshape(centers.shape) + origin).astype(data.dtype)
 
 
-def _clusters(labels: NDArray, n_clusters: int, n_features: int) -> tuple[Clusters, tuple[NDArray, NDArray]]:
+def _clusters(labels: NDArray, n_clusters: int, n_features: int) -> tuple[Clusters, Memory]:
     """Blank clusters as views of two arrays, so that a failed swap is undone by copying those back."""
     width, size = -(-n_clusters // SPAN) * SPAN, n_clusters * n_features
     numbers, reals = np.concatenate([labels, labels]), np.ones(size + width * n_features + width + 2)
     means, columns = reals[:size].reshape(n_clusters, -1), reals[size : -width - 2].reshape(-1, width)
     columns[:], reals[-2:] = np.inf, 0
     clusters = Clusters(*numbers.reshape(2, -1), means, columns, reals[-width - 2 : -2], reals[-2:])
-    return clusters, (numbers, reals)
+    return clusters, Memory(numbers, reals, numbers.copy(), reals.copy(), reals.copy())
 
 
 def _search(
     rows: NDArray,
     weights: NDArray,
     clusters: Clusters,
-    state: tuple[NDArray, NDArray],
+    memory: Memory,
     effort: float,
     rng: np.random.Generator,
 ) -> None:
     (n_samples, n_features), n_clusters = rows.shape, len(clusters.means)
-    # A floor that lets tiny problems reach their optimum, and then a few times the cost of a plain fit.
-    budget = effort * min(2.5e6 + n_samples * (n_clusters + 12) * (10 + 0.7 * n_features), 1e9)
-    patience = int(min(effort * _FAILURES_PER_CLUSTER * n_clusters, 1e9))
+    # A few times the cost of a plain fit, and enough more for a tiny problem to reach its optimum.
+    floor = 1.2e6 + 4e6 * min(1, 200 / n_samples) ** 2
+    budget = effort * min(floor + n_samples * (n_clusters + 12) * (11 + 0.5 * n_features), 1e9)
+    patience = int(min(effort * _FAILURES_PER_CLUSTER * (n_clusters + 2), 1e9))
     prospects = Prospects(*np.empty((3, n_samples)), *np.empty((2, n_clusters)))
-    saved = np.empty_like(state[0]), np.empty_like(state[1])
+    least = np.inf
     while budget > 0:
         portion = min(budget, _WORK_AT_ONCE)
         shares = rng.random((min(int(portion / (8 * n_samples)), 3 * patience, 1 << 14) + 2, 2 + 2 * _DRAWS))
         stirred = np.zeros(n_clusters, np.int64)
-        work, gave_up = search_swaps(
-            rows, weights, clusters, state, saved, prospects, stirred, shares, portion, patience
+        least, work = search_swaps(
+            rows, weights, clusters, memory, prospects, stirred, shares, portion, patience, least
         )
-        budget = 0 if gave_up else budget - work
+        budget -= work

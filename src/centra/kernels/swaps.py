@@ -12,7 +12,18 @@ from centra.kernels.seeding import row_at
 
 #: A repair is given up once this many sweeps as good as the last would not make up for the swap.
 _HOPE = 4.0
-_MOST_SWEEPS = 40
+_MOST_SWEEPS, _MOST_POLISHES = 40, 4
+#: After this many failures a cluster, a swap is kept even if it loses a little: more than rounding, but
+#: less than a share of an average cluster's inertia. That crosses ridges that no single swap can.
+_STUCK_AFTER, _SAME, _BEARABLE = 3, 1e-5, 0.15
+
+
+class Memory(NamedTuple):
+    numbers: NDArray  #: the array behind the clusters' labels and seconds
+    reals: NDArray  #: the array behind the rest, which starts with the means
+    kept_numbers: NDArray  #: copies, to undo a swap with
+    kept_reals: NDArray
+    best: NDArray  #: `reals` at the least inertia so far
 
 
 class Prospects(NamedTuple):
@@ -121,42 +132,57 @@ def _row_work(clusters: Clusters, thorough: bool) -> float:
     return 8 + n_features * 0.2 + (8 + width * (n_features + 5) * 0.04 if thorough else 0)
 
 
+@inline
+def _polish(
+    rows: NDArray, weights: NDArray, clusters: Clusters, stirred: NDArray, since: int, now: int
+) -> tuple[int, float]:
+    """Repair with fresh second clusters until that moves nothing; return the new time and the work done."""
+    work = 0.0
+    for _ in range(_MOST_POLISHES):
+        clusters.tally[0] = clusters.tally[1] = 0
+        began = now + 1
+        now, spent = _repair(rows, weights, clusters, stirred, since, now, True)
+        since, work = began, work + spent
+        if clusters.tally[1] == 0:
+            break
+    clusters.tally[0] = clusters.tally[1] = 0
+    return now, work
+
+
 @kernel
 def search_swaps(
     rows: NDArray,
     weights: NDArray,
     clusters: Clusters,
-    state: tuple[NDArray, NDArray],
-    saved: tuple[NDArray, NDArray],
+    memory: Memory,
     prospects: Prospects,
     stirred: NDArray,
     shares: NDArray,
     budget: float,
     patience: int,
-) -> tuple[float, bool]:
-    """Polish `clusters`, then try a swap for each row of uniform `shares`.
+    least: float,
+) -> tuple[float, float]:
+    """Polish `clusters`, then try a swap for each row of uniform `shares`. `stirred` is k zeros.
 
-    Stops early after `budget` work, or gives up after `patience` failures in a row; returns the work and
-    whether it gave up. `state` is the two arrays behind
-    `clusters` and `saved` two like them; `stirred` is k zeros.
+    Means with an inertia below `least` go to `memory.best`. Returns the new least, and the work done:
+    about `budget` at most, or infinity on giving up after `patience` swaps without a new best.
     """
-    now = began = failures = 0
-    work, improved = 0.0, True
+    now = began = last_kept = last_best = 0
+    work, keep = 0.0, True
     for trial in range(len(shares)):
-        if improved:
-            for _ in range(_MOST_SWEEPS):
-                before, since, began = clusters.tally[1], began, now + 1
-                now, spent = _repair(rows, weights, clusters, stirred, since, now, True)
-                work += spent
-                if clusters.tally[1] == before or work > budget:
-                    break
+        if keep:
+            now, spent = _polish(rows, weights, clusters, stirred, began, now)
             _size_up(rows, weights, clusters, prospects)
-            clusters.tally[0] = clusters.tally[1] = failures = 0
-            _copy(state[0], saved[0])
-            _copy(state[1], saved[1])
-        gave_up = failures >= patience or prospects.running[-1] == 0
-        if gave_up or work > budget:
-            return work, gave_up
+            work, last_kept = work + spent, trial
+            _copy(memory.numbers, memory.kept_numbers)
+            _copy(memory.reals, memory.kept_reals)
+            if prospects.running[-1] * (1 + MARGIN) < least:
+                least, last_best = prospects.running[-1], trial
+                _copy(memory.reals, memory.best)
+        if trial - last_best >= patience or least == 0:
+            return least, np.inf
+        if work > budget:
+            break
         now = began = now + 1
         removed, site = _choose(clusters, prospects, shares[trial])
         work += _swap(rows, weights, clusters, prospects, removed, site, stirred, now) * _row_work(
@@ -164,9 +190,10 @@ def search_swaps(
         )
         now, spent = _repair(rows, weights, clusters, stirred, began, now, False)
         work += spent + len(rows) * _row_work(clusters, False) / 2
-        improved = clusters.tally[0] * (1 + MARGIN) < clusters.tally[1]
-        if not improved:
-            failures += 1
-            _copy(saved[0], state[0])
-            _copy(saved[1], state[1])
-    return work, False
+        loss = (clusters.tally[0] - clusters.tally[1]) * len(stirred) / least
+        stuck = trial - last_kept > _STUCK_AFTER * len(stirred)
+        keep = clusters.tally[0] * (1 + MARGIN) < clusters.tally[1] or (stuck and _SAME < loss < _BEARABLE)
+        if not keep:
+            _copy(memory.kept_numbers, memory.numbers)
+            _copy(memory.kept_reals, memory.reals)
+    return least, work

@@ -3,29 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
-_POWER_STEPS = 2  # a rough principal axis splits as well as a true one
+from centra.kernels.grouping import along_principal_axes
 
 
 def neighbours_together(centers: NDArray, run: int) -> NDArray:
     """Split along the principal axis, again and again, into runs of `run` centres; only the last is short."""
-    points = centers - centers.mean(axis=0, dtype=np.float64)
-    points = (points / (np.abs(points).max() or 1)).astype(np.float32)
-    order = np.arange(len(centers), dtype=np.int32)
-    pending = [order]
-    while pending:
-        members = pending.pop()
-        if len(members) > run:
-            members[:] = members[_along_principal_axis(points[members]).argsort()]
-            half = (-(-len(members) // run) // 2) * run
-            pending += members[:half], members[half:]
+    n_clusters, n_features = centers.shape
+    gaps = centers - centers.mean(axis=0, dtype=np.float64)
+    points = np.zeros((n_clusters, -(-n_features // 16) * 16), np.float32)
+    points[:, :n_features] = gaps / (np.abs(gaps).max() or 1)
+    order, positions = np.arange(n_clusters, dtype=np.int32), np.empty(n_clusters)
+    n_runs = -(-n_clusters // run)
+    for level in range((n_runs - 1).bit_length()):
+        cuts = np.minimum((np.arange(2**level + 1) * n_runs >> level) * run, n_clusters)
+        along_principal_axes(points, order, cuts, np.empty_like(points[0]), positions)
+        order = order[np.lexsort((positions, np.arange(2**level).repeat(np.diff(cuts))))]
     return order
-
-
-def _along_principal_axis(points: NDArray) -> NDArray:
-    # einsum, because a BLAS call would leave its threads spinning on our cores.
-    points -= points.mean(axis=0)
-    positions = np.einsum("ij,j->i", points, points[np.einsum("ij,ij->i", points, points).argmax()])
-    for _ in range(_POWER_STEPS):
-        axis = np.einsum("ij,i->j", points, positions / (np.abs(positions).max() or 1))
-        positions = np.einsum("ij,j->i", points, axis)
-    return positions
