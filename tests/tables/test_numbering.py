@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from centra import fit
+from centra import Clustering, fit
 from centra.tables.numbering import number_by_size
 
 
@@ -24,3 +24,11 @@ def test_sizes_fall_and_labels_stay_nearest_on_a_grid_full_of_ties(seed):
     nearest = np.square(points[:, None] - clustering.centers).sum(axis=2).argmin(axis=1)
     assert clustering.labels.tolist() == nearest.tolist()
     assert clustering.sizes.tolist() == sorted(np.bincount(nearest, minlength=6), reverse=True)
+
+
+def test_size_limited_labels_are_kept_though_not_nearest():
+    points, centers = np.array([[0.0], [1.0], [9.0]]), np.array([[0.0], [5.0]])
+    limited = Clustering(centers, np.array([0, 1, 1]), 32.0, np.array([1, 2]), 1, True, size_min=1)
+    clustering, distances = number_by_size(limited, points)
+    assert clustering.labels.tolist() == [1, 0, 0]
+    assert distances.tolist() == [0, 4, 4]
