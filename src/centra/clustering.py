@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.data.block import Block
 from centra.data.checks import FLOAT32, FLOAT64, as_matrix, checked_magnitudes, read_only
 from centra.data.dataset import Dataset
 from centra.data.opening import open_dataset
@@ -46,8 +45,7 @@ class Clustering:
     def nearest(self, X: Any, *, n_threads: int | None = None) -> tuple[NDArray, NDArray]:
         """The nearest centre of each row, and the distance to it."""
         data, centers = beside(self.centers, X, self.metric, n_threads)
-        labels, distances = zip(*data.map(_nearest, centers, labelled_by=centers), strict=True)
-        return np.concatenate(labels), np.concatenate(distances)
+        return data.nearest(centers)
 
     def transform(self, X: Any, *, n_threads: int | None = None) -> NDArray:
         """The distance from each row to each centre."""
@@ -80,10 +78,6 @@ class Clustering:
         if model.metric not in ("euclidean", "cosine"):
             raise ValueError(f"its metric, {model.metric!r}, is unknown")
         return model
-
-
-def _nearest(block: Block, centers: NDArray) -> tuple[NDArray, NDArray]:
-    return block.labels, np.sqrt(block.distances(centers, block.labels))
 
 
 def beside(

@@ -10,6 +10,7 @@ import numpy as np
 from centra.algorithms.lloyd import Descent, Round, descend, lloyd, until_settled
 from centra.algorithms.refine import refined
 from centra.clustering import Clustering
+from centra.data.budget import checked_memory
 from centra.data.dataset import Dataset
 from centra.data.opening import open_dataset
 from centra.data.threads import run_parallel
@@ -59,6 +60,7 @@ def fit(
     size_max: int | None = None,
     random_state: RandomState = None,
     n_threads: int | None = None,
+    memory: float | str | None = None,
     on_round: Callable[[Round], object] | None = None,
     _warning: type[FewDistinctRowsWarning] = FewDistinctRowsWarning,  # the estimators have their own
 ) -> Clustering:
@@ -66,7 +68,7 @@ def fit(
 
     Parameters
     ----------
-    X : array or data frame of shape (n_samples, n_features)
+    X : array, memory map or data frame (Dask's too) of shape (n_samples, n_features)
     n_clusters : int
     sample_weight : array of shape (n_samples,), optional
     init : "k-means++", "random", "first", "uniform", an array of centres, or a callable
@@ -88,6 +90,9 @@ def fit(
         Limits on the number of rows in each cluster.
     random_state : int, Generator or RandomState, optional
     n_threads : int, optional
+    memory : bytes, or a size such as "2GB", optional
+        The most to keep beside X (on each Dask worker). It changes the speed, never the result.
+        The default is 320 MB for a memory map, otherwise a quarter of the machine's memory.
     on_round : callable, optional
         Called with each `Round` of the first descent from each start.
 
@@ -100,7 +105,8 @@ def fit(
     tol, rules, n_threads = non_negative("tol", tol), checked_rules(empty, metric), thread_count(n_threads)
     starting, rng = checked_start(init, X, rules), generator(random_state)
     restarts, effort = starting.restarts(n_init), starting.effort(refine)
-    data = open_dataset(X, n_clusters, sample_weight, unit=rules.unit, n_threads=n_threads)
+    memory = checked_memory(memory)
+    data = open_dataset(X, n_clusters, sample_weight, unit=rules.unit, n_threads=n_threads, memory=memory)
     check_enough_rows(data.n_samples, n_clusters)
 
     def run(data: Dataset, rng: np.random.Generator) -> Descent:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import reference
 from awkward import awkward_rows
+from cluster_fixture import client  # noqa: F401
 
 import centra
 
@@ -26,6 +27,24 @@ def sparse_rows(X, _):
     return sparse.csr_array(X)
 
 
+def memory_map(X, folder):
+    path = folder / f"{len(list(folder.iterdir()))}.npy"
+    np.save(path, X)
+    return np.load(path, mmap_mode="r")
+
+
+def dask_array(X, _):
+    import dask.array as da
+
+    return da.from_array(X, chunks=(len(X) // 3 + 1, 50))
+
+
+def dask_frame(X, folder):
+    import dask.dataframe as dd
+
+    return dd.from_pandas(data_frame(X, folder), npartitions=3)
+
+
 #: Each takes an array and a scratch folder.
 CONTAINERS = {
     "array": lambda X, _: X,
@@ -34,6 +53,9 @@ CONTAINERS = {
     "strided": lambda X, _: np.repeat(X, 2, axis=1)[:, ::2],
     "big-endian": lambda X, _: X.astype(X.dtype.newbyteorder(">")),
     "frame": data_frame,
+    "memory map": memory_map,
+    "dask array": dask_array,
+    "dask frame": dask_frame,
     "sparse": sparse_rows,
 }
 PROBLEMS = [
@@ -46,6 +68,8 @@ PROBLEMS = [
 
 @pytest.fixture(params=CONTAINERS)
 def contain(request, tmp_path):
+    if request.param.startswith("dask"):
+        request.getfixturevalue("client")
     return lambda X: CONTAINERS[request.param](X, tmp_path)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from centra.algorithms.sampled_seeding import sampled_seeds, sampling_pays
 from centra.algorithms.seeding import greedy_seeds
 from centra.data.dataset import Dataset
 
@@ -13,8 +14,16 @@ Start = Callable[[Dataset, int, np.random.Generator], NDArray]
 _MOST_VALUES_AT_ONCE = 1 << 22
 
 
+def seed_numbers(
+    data: Dataset, n_clusters: int, rng: np.random.Generator, n_trials: int | None = None
+) -> NDArray:
+    """The rows that k-means++ picks. The method follows the data's shape, never where it lies."""
+    seeds = sampled_seeds if sampling_pays(data.n_samples, data.n_features, n_clusters) else greedy_seeds
+    return seeds(data, n_clusters, rng, n_trials)
+
+
 def plus_plus(data: Dataset, n_clusters: int, rng: np.random.Generator) -> NDArray:
-    return data.take(greedy_seeds(data, n_clusters, rng))
+    return data.take(seed_numbers(data, n_clusters, rng))
 
 
 def first_rows(data: Dataset, n_clusters: int, _: np.random.Generator) -> NDArray:

@@ -29,6 +29,10 @@ def is_sparse(X: Any) -> bool:
     return "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(X)
 
 
+def is_dask(X: Any) -> bool:
+    return type(X) is not np.ndarray and hasattr(type(X), "__dask_graph__")
+
+
 def center_dtype(dtype: np.dtype) -> np.dtype:
     """The dtype of the centres of such data."""
     return FLOAT32 if dtype.kind == "f" and dtype.itemsize <= 4 else FLOAT64
@@ -116,17 +120,22 @@ def as_weights(sample_weight: Any, n_samples: int) -> NDArray:
     weights = _as_numbers(sample_weight, "sample_weight").astype(np.float64, order="C", copy=False)
     if weights.ndim == 0:
         weights = np.full(n_samples, weights)
+    return read_only(weights) if weights_matter(weights, n_samples) else NO_WEIGHTS
+
+
+def weights_matter(weights: NDArray, n_samples: int) -> bool:
+    """Check a NumPy or Dask array of weights, and say whether any differs from 1."""
     if weights.shape != (n_samples,):
         raise ValueError(f"sample_weight has shape {weights.shape}, but X has {n_samples} rows")
-    least, greatest = weights.min(), weights.max()
+    least, greatest = float(weights.min()), float(weights.max())
     if not 0 <= least <= greatest <= _LARGEST_WEIGHT:
-        row = np.argmin((weights >= 0) & (weights <= _LARGEST_WEIGHT))
+        row = int(np.argmin((weights >= 0) & (weights <= _LARGEST_WEIGHT)))
         raise ValueError(
-            f"sample_weight is {weights[row]} at row {row}; weights must be finite, not negative, "
+            f"sample_weight is {float(weights[row])} at row {row}; weights must be finite, not negative, "
             f"and at most {_LARGEST_WEIGHT:g}"
         )
     if greatest < 1 / _LARGEST_WEIGHT:
         raise ValueError(
             f"sample_weight is zero everywhere (or below {1 / _LARGEST_WEIGHT:g}): nothing to fit"
         )
-    return NO_WEIGHTS if least == greatest == 1 else read_only(weights)
+    return not least == greatest == 1

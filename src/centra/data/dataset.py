@@ -64,6 +64,11 @@ class Dataset(ABC):
         """Each row's squared distance from its nearest centre."""
         return np.concatenate(self.map(_distances, centers, labelled_by=centers))
 
+    def nearest(self, centers: NDArray) -> tuple[NDArray, NDArray]:
+        """Each row's nearest centre, and its distance (not squared)."""
+        labels, distances = zip(*self.map(_nearest, centers, labelled_by=centers), strict=True)
+        return np.concatenate(labels), np.concatenate(distances)
+
     def distances_by(self, centers: NDArray, labels: NDArray) -> NDArray:
         """Each row's squared distance from the centre that `labels` names."""
         return np.concatenate(self.map(_distances, centers, labels))
@@ -125,6 +130,10 @@ def _labels(block: Block) -> NDArray:
 def _distances(block: Block, centers: NDArray, labels: NDArray | None = None) -> NDArray:
     own = block.labels if labels is None else labels[block.first : block.first + block.n_samples]
     return block.distances(centers, own)
+
+
+def _nearest(block: Block, centers: NDArray) -> tuple[NDArray, NDArray]:
+    return block.labels, np.sqrt(_distances(block, centers))
 
 
 def _costs(block: Block, centers: NDArray, labels: NDArray | None = None) -> tuple[NDArray, float]:

@@ -1,13 +1,15 @@
 """A block of a dense array."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from centra.data.block import Block
+from centra.data.budget import Ration, size_of
 from centra.data.checks import checked_magnitudes, read_only, row_dtype
+from centra.data.conversion import converted, is_readable
 from centra.data.memory import aligned
 from centra.data.sphere import unit_rows
 from centra.kernels.distance import distances_to_own
@@ -20,6 +22,8 @@ Packed = TypeVar("Packed")
 class DenseBlock(Block):
     """Rows of any real dtype and memory order. They are converted only if the kernels cannot read them."""
 
+    ration: Ration | None = None  #: set where the memory budget cannot hold all that blocks would keep
+
     def __init__(self, source: NDArray, first: int, weights: NDArray, *, unit: bool, keep: bool) -> None:
         super().__init__(first, len(source), weights)
         self.source = source
@@ -28,10 +32,7 @@ class DenseBlock(Block):
         self._copies: dict[str, Any] = {}  # shared with forks
 
     def _converted(self, source: NDArray, numbers: Any) -> NDArray:
-        if self.unit:
-            return unit_rows(source, numbers)
-        rows = np.ascontiguousarray(source, row_dtype(source.dtype))
-        return rows if rows.flags.aligned else rows.copy()
+        return unit_rows(source, numbers) if self.unit else converted(source, row_dtype(source.dtype))
 
     @property
     def rows(self) -> NDArray:
@@ -53,6 +54,25 @@ class DenseBlock(Block):
         if not self.keep:
             self._copies.clear()
             self.memory = None
+        elif self.ration is not None:
+            self._keep_within(self.ration)
+
+    def _keep_within(self, ration: Ration) -> None:
+        """Bounds save the most time for their size, then the packed copy, then converted rows."""
+        rows = self._copies.get("rows") if self.unit or not is_readable(self.source) else None
+        present = map(size_of, (self.memory, self._copies.get("packed"), rows))
+        # What this operation did without still needs its room.
+        sizes = self._copies["sizes"] = list(map(max, present, self._copies.get("sizes", (0, 0, 0))))
+        kept = ration.kinds_kept(sizes)
+        if kept == 0:
+            self.memory = None
+        for name in ("packed", "rows")[max(kept - 1, 0) :]:
+            self._copies.pop(name, None)
+
+    def fork(self) -> Self:
+        if self.ration is not None:
+            self.memory = None  # the fork takes over the room for bounds
+        return super().fork()
 
     def magnitudes(self) -> tuple[float, float]:
         return checked_magnitudes(self.rows, self.first)

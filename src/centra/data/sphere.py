@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.data.checks import bad_value, center_dtype, read_only
+from centra.data.conversion import converted
 from centra.kernels.sphere import scale_to_unit
 
 
 def unit_rows(source: NDArray, numbers: Sequence[int] | NDArray, name: str = "X") -> NDArray:
     """A scaled copy. `numbers` are the rows' numbers, for an error."""
-    rows = read_only(np.ascontiguousarray(source, center_dtype(source.dtype)))
+    rows = read_only(converted(source, center_dtype(source.dtype)))
     scaled = np.empty_like(rows)
     if (row := scale_to_unit(rows, scaled)) < len(rows):
         column = int(np.argmin(np.isfinite(rows[row])))

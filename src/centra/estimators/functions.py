@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from centra.algorithms.seeding import greedy_seeds
+from centra.algorithms.starts import seed_numbers
 from centra.data.opening import open_dataset
 from centra.estimators.base import flag
 from centra.estimators.kmeans import KMeans
@@ -58,5 +58,5 @@ def kmeans_plusplus(
             f"The length of x_squared_norms {len(x_squared_norms)} should be equal to the length of "
             f"n_samples {data.n_samples}."
         )
-    indices = greedy_seeds(data, n_clusters, rng, n_trials)
+    indices = seed_numbers(data, n_clusters, rng, n_trials)
     return data.take(indices), indices

@@ -22,7 +22,7 @@ class KMeans(CentersEstimator):
         Changes nothing: X is never written to.
     algorithm : "lloyd" or "elkan"
         Changes nothing: a cost model picks the kernels, and all give the same labels.
-    empty, refine, metric, size_min, size_max, n_threads
+    empty, refine, metric, size_min, size_max, n_threads, memory
         As in `centra.fit`.
 
     Attributes
@@ -65,6 +65,7 @@ class KMeans(CentersEstimator):
         size_min: int | None = None,
         size_max: int | None = None,
         n_threads: int | None = None,
+        memory: float | str | None = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.init = init
@@ -81,6 +82,7 @@ class KMeans(CentersEstimator):
         self.size_min = size_min
         self.size_max = size_max
         self.n_threads = n_threads
+        self.memory = memory
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Cluster the rows of X. `y` is ignored."""
@@ -102,6 +104,7 @@ class KMeans(CentersEstimator):
             size_max=self.size_max,
             random_state=self.random_state,
             n_threads=self.n_threads,
+            memory=self.memory,
             on_round=log,
             _warning=FewClustersWarning,
         )
