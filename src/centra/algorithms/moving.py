@@ -99,10 +99,9 @@ def _relocate(data: Dataset, centers: NDArray, ledger: Ledger) -> Move:
         rows[places], far.weights if data.is_weighted else far.weights[:0], far.labels, refilled
     )
     # With no row to spare, a copy of a live centre keeps the cluster on the data.
-    live = ledger.weights > 0
-    return Move(
-        np.where(live[:, None], ledger.means, ledger.means[live.argmax()]),
-        ledger.sizes,
-        far.numbers,
-        refilled,
-    )
+    live, means = ledger.weights > 0, ledger.means
+    if not live.all():
+        taken, stand_in = {mean.tobytes() for mean in means[live]}, means[live.argmax()]
+        for spare in np.flatnonzero(~live):
+            means[spare] = centers[spare] if centers[spare].tobytes() in taken else stand_in
+    return Move(means, ledger.sizes, far.numbers, refilled)

@@ -11,6 +11,7 @@ from centra.data.checks import FLOAT32, read_only
 from centra.data.dense import DenseBlock
 from centra.data.screens.narrow import NarrowScreen
 from centra.data.screens.plain import PlainScreen, StopgapScreen
+from centra.data.screens.two import TwoScreen
 from centra.data.screens.wide import WideScreen
 from centra.kernels.frame import FARTHEST, TYPICAL, Frame
 from centra.kernels.survey import magnitudes
@@ -25,6 +26,7 @@ CODES = [
 #: Past these many features, integer products could overflow, and float32's error bounds say nothing.
 _MOST_INTEGER_FEATURES, _MOST_FEATURES = 1 << 16, 1 << 20
 _MOST_SORTED_FEATURES, _FEWEST_SORTED_CENTERS = 6, 24
+_FEWEST_FEATURES_FOR_TWO = 16  # with fewer, the narrow screen is quicker
 _FRAME_SAMPLE = 64
 #: Nanoseconds to set up any screen, and the rounds that a fit spreads that over.
 _SETUP, _ROUNDS = 100e3, 10
@@ -111,6 +113,8 @@ class DensePlan:
         )
 
     def screen(self, centers: NDArray, *, follow: bool) -> Screen:
+        if follow and len(centers) == 2 and centers.shape[1] >= _FEWEST_FEATURES_FOR_TWO:
+            return TwoScreen(centers)
         if self.kind == "plain":
             return PlainScreen(centers)
         if not self.fits(centers):
