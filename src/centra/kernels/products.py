@@ -21,7 +21,7 @@ _INT32 = ir.IntType(32)
 _MULTIPLY_SHORTS = {16: "avx512.pmaddw.d.512", 8: "avx2.pmadd.wd", 4: "sse2.pmadd.wd"}[LANES]
 
 
-def _multiply_add(
+def multiply_add_words(
     builder: Any, code: types.Type, total: ir.Value, panel: ir.Value, row: ir.Value
 ) -> ir.Value:
     if code == types.float32:
@@ -81,7 +81,9 @@ def batch_products(_: Any, codes: Any, biases: Any, listed: Any, at: Any, panel:
             for start, row_totals in zip(starts, totals, strict=True):
                 repeated = broadcast(builder, builder.load(builder.gep(start, [loop.index])), LANES)
                 for part, total in zip(parts, row_totals, strict=True):
-                    builder.store(_multiply_add(builder, code, builder.load(total), part, repeated), total)
+                    builder.store(
+                        multiply_add_words(builder, code, builder.load(total), part, repeated), total
+                    )
         results = [_join(builder, [builder.load(total) for total in row_totals]) for row_totals in totals]
         if code != types.float32:
             results = [builder.sitofp(result, ir.VectorType(ir.FloatType(), PANEL)) for result in results]
