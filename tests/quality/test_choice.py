@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn import datasets, metrics
 
 from centra import choose_k
@@ -135,6 +136,13 @@ def test_cosine_counts_directions_and_ignores_lengths():
 )
 def test_takes_any_kind_of_array_in_any_unit(convert):
     assert choose_k(convert(mixture(3, 4, seed=0)[0]), range(1, 6), random_state=0).k == 3
+
+
+def test_sparse_rows_wider_than_they_are_many_are_judged_at_their_true_distances():
+    topics = sparse.block_diag([np.random.default_rng(0).uniform(1, 2, (20, 50))] * 3, format="csr")
+    choice = choose_k(topics, range(1, 6), random_state=0)
+    assert choice.k == 3
+    assert choice.evidence[2].inertia == pytest.approx(choice.clustering.inertia)
 
 
 def test_one_seed_gives_one_answer_at_any_thread_count():

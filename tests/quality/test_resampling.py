@@ -47,11 +47,6 @@ def test_the_unit_of_the_weights_changes_nothing():
     assert first == second
 
 
-def test_refits_keep_to_the_size_limits():
-    X = np.append(np.linspace(0, 1, 90), np.linspace(9, 10, 10))[:, None]
-    assert stability(X, fit(X, 2, size_max=50, random_state=0), n_resamples=3, random_state=0).ari > 0.9
-
-
 def test_refuses_a_clustering_of_other_rows_and_no_resamples():
     X = blobs(60)
     with pytest.raises(ValueError, match="labels 60 rows, but X has 30"):

@@ -1,6 +1,8 @@
 import numpy as np
+import pytest
 
 from centra import fit
+from centra.quality.splitting import split_clusters
 from centra.quality.sweep import Sweeper
 
 
@@ -13,8 +15,15 @@ class UnluckySweeper(Sweeper):
 
 def test_a_fit_worse_than_the_one_before_is_replaced():
     X = np.random.default_rng(0).random((200, 2))
-    sweeper, ks = UnluckySweeper("euclidean", 0, None), range(1, 20)
+    sweeper, ks = UnluckySweeper("euclidean", 0, None), [*range(1, 20), 23]
     assert (np.diff([sweeper.fit(X, None, k).inertia for k in ks]) > 0).any()
     fits = sweeper.sweep(X, np.ones(200), ks)
     assert [len(found.centers) for found in fits] == list(ks)
     assert (np.diff([found.inertia for found in fits]) <= 0).all()
+
+
+def test_the_cut_that_gains_most_is_made_first():
+    X = np.array([[0.0], [2], [100], [110], [200], [206]])
+    means, gain = split_clusters(X, np.ones(6), np.array([0, 0, 1, 1, 2, 2]), 5)
+    assert sorted(means.ravel()) == [1, 100, 110, 200, 206]
+    assert gain == pytest.approx(2 * 5**2 + 2 * 3**2)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from centra.clustering import Clustering
-from centra.options import RandomState
+from centra.data.checks import is_sparse
+from centra.options import RandomState, thread_count
 from centra.quality.contest import Outcome, contest
 from centra.quality.inputs import seed_and_generator
 from centra.quality.results import KChoice, KEvidence
@@ -49,7 +50,7 @@ def choose_k(
     """
     wanted = _checked_candidates(candidates)
     seed, rng = seed_and_generator(random_state)
-    sweeper = Sweeper(metric, seed, n_threads)
+    sweeper = Sweeper(metric, seed, thread_count(n_threads))
     sample = draw_sample(X, sample_weight, metric, wanted[-1], rng)
     tried = _possible(wanted, sample)
     ks = sorted({1, *tried})
@@ -57,10 +58,15 @@ def choose_k(
     outcome = contest(sample, fits, sweeper, rng)
     evidence = [entry for entry in _evidence(sample, fits, outcome, sweeper) if entry.k in tried]
     best = _best(evidence)
+    clustering = fits[ks.index(best.k)]
+    if not sample.is_verbatim:
+        # Start from the clusters that were judged, unless their centres are in the sample's own columns.
+        init = "k-means++" if is_sparse(X) else clustering.centers
+        clustering = sweeper.fit(X, sample_weight, best.k, init)
     return KChoice(
         k=best.k,
         runners_up=_runners_up(evidence, best),
-        clustering=fits[ks.index(best.k)] if sample.is_verbatim else sweeper.fit(X, sample_weight, best.k),
+        clustering=clustering,
         evidence=tuple(evidence),
         has_structure=best.beats_noise,
         reason=_reason(best, evidence, sample),
@@ -145,9 +151,10 @@ def _runners_up(evidence: Sequence[KEvidence], best: KEvidence) -> tuple[int, ..
     return tuple(entry.k for entry in sorted(others, key=_plausibility, reverse=True)[:MOST_RUNNERS_UP])
 
 
-def _plausibility(entry: KEvidence) -> tuple[bool, float]:
-    """Among candidates that lose to noise the gap is chance, so the silhouette orders them."""
-    return entry.beats_noise, entry.score if entry.beats_noise else entry.silhouette or 0.0
+def _plausibility(entry: KEvidence) -> tuple[bool, bool, float]:
+    """Without distinct clusters the gap reflects chance or skew, so there the silhouette decides."""
+    is_distinct = entry.beats_noise and entry.separation > DISTINCT
+    return is_distinct, entry.beats_noise, entry.score if is_distinct else entry.silhouette or 0.0
 
 
 def _reason(best: KEvidence, evidence: Sequence[KEvidence], sample: Sample) -> str:

@@ -9,16 +9,17 @@ from numpy.typing import NDArray
 from centra.clustering import Clustering
 from centra.quality.noise import NoiseModel, Shape
 from centra.quality.sampling import Sample
-from centra.quality.separation import APART, DISTINCT, FAR_APART, separation
+from centra.quality.separation import APART, CONVINCING, DISTINCT, FAR_APART, separation
 from centra.quality.sweep import Sweeper
 
 # Standard deviations of the noise by which the data must win; high, because every candidate has a try.
 DECISIVE = 3.5
 # A disc cuts this much tighter than a square in two dimensions, and has no more clusters for it.
 SHAPE_MARGIN = 0.06
-# Draws of noise stop at the fewest when the lead is outside the close range, in standard deviations.
-FEWEST_DRAWS, MOST_DRAWS = 4, 20
-CLOSE_RANGE = (1.0, 10.0)
+# Noise is drawn until the verdict is clear, within these limits.
+FEWEST_DRAWS, MOST_DRAWS = 4, 40
+# Clusters of fewer rows than this, on average, are so often apart by luck that they must be convincingly so.
+FEW_ROWS = 10
 # Large samples vary little, and cost more: all draws together have at most about this many rows.
 MOST_NOISE_ROWS = 20_000
 # A perfect fit counts as one that leaves this share of the inertia.
@@ -61,6 +62,7 @@ def _against(
     ks = [len(found.centers) for found in fits]
     margin = SHAPE_MARGIN * 2 / max(model.dimension, 2) if shape == "uniform" else 0.0
     tightness, separations = _measures(sample.rows, sample.weights, fits)
+    least_apart = np.where(len(sample.rows) < FEW_ROWS * np.array(ks), CONVINCING, APART)
     draws = []
     for _ in range(int(np.clip(MOST_NOISE_ROWS // len(sample.rows), FEWEST_DRAWS, MOST_DRAWS))):
         noise = model.draw(shape, rng)
@@ -68,13 +70,19 @@ def _against(
         if len(draws) >= FEWEST_DRAWS:
             noise_tightness, noise_separations = np.swapaxes(draws, 0, 1)
             tighter_by = _lead(tightness - margin, noise_tightness)
-            apart_by = np.where(separations > APART, _lead(separations, noise_separations), 0)
-            if not CLOSE_RANGE[0] < max(tighter_by.max(), apart_by.max()) < CLOSE_RANGE[1]:
+            apart_by = np.where(separations > least_apart, _lead(separations, noise_separations), 0)
+            if _is_clear(max(tighter_by.max(), apart_by.max()), len(draws)):
                 break
     gaps = tightness - noise_tightness.mean(axis=0)
     return Outcome(
         gaps, separations, tighter_by > DECISIVE, (apart_by > DECISIVE) | (separations > FAR_APART)
     )
+
+
+def _is_clear(lead: float, n_draws: int) -> bool:
+    """Whether more draws could hardly move the best lead across the threshold."""
+    doubt = 1 / np.sqrt(2 * (n_draws - 1))  # the relative error of a standard deviation
+    return not DECISIVE * np.exp(-2 * doubt) < lead < DECISIVE * np.exp(3 * doubt)
 
 
 def _measures(

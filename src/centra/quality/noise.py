@@ -56,7 +56,8 @@ class NoiseModel:
 
     def has_tails(self, rng: np.random.Generator) -> bool:
         """Whether the sample thins out towards its edges more than any stretched or turned uniform box."""
-        uniform = [_tail_weight(self._white("uniform", rng), self.shares) for _ in range(10)]
+        n_draws = 60 if len(self.shares) < 500 else 10  # the kurtosis of many rows hardly varies
+        uniform = [_tail_weight(self._white("uniform", rng), self.shares) for _ in range(n_draws)]
         return bool(self.tail_weight > np.mean(uniform) + 4 * np.std(uniform, ddof=1))
 
     def _white(self, shape: Shape, rng: np.random.Generator) -> NDArray[np.float64]:

@@ -1,10 +1,8 @@
 """What `choose_k` and `stability` return."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from centra.clustering import Clustering
+from centra.clustering import Clustering
 
 
 @dataclass(frozen=True)
@@ -16,7 +14,7 @@ class KEvidence:
     silhouette: float | None  # None for a single cluster
     gap: float  # log of how much tighter these clusters are than clusters cut from noise
     separation: float  # of the two closest clusters, in their summed spreads; above 2 is a clear space
-    score: float  # silhouette * gap / k, which ranks the candidates that beat noise
+    score: float  # silhouette * gap / k, which ranks the candidates whose clusters are distinct
     beats_noise: bool
     is_apart: bool  # clear space lies between every two clusters
 
@@ -27,7 +25,7 @@ class KChoice:
 
     k: int
     runners_up: tuple[int, ...]  # the next best candidates, best first
-    clustering: "Clustering" = field(repr=False)  # with k clusters, fitted on all rows
+    clustering: Clustering = field(repr=False)  # with k clusters, fitted on all rows
     evidence: tuple[KEvidence, ...] = field(repr=False)  # one per candidate tried, by rising k
     has_structure: bool  # False where no candidate beats noise
     reason: str  # a sentence or two for people, which state any sampling

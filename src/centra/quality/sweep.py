@@ -1,14 +1,16 @@
 """One fit for each number of clusters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from centra.clustering import Clustering
+from centra.data.threads import run_parallel
 from centra.fitting import fit
+from centra.quality.splitting import split_clusters
 
 
 @dataclass(frozen=True)
@@ -23,12 +25,14 @@ class Sweeper:
         self, rows: NDArray[np.floating], weights: NDArray[np.float64], ks: Sequence[int]
     ) -> list[Clustering]:
         """A clustering for each of the rising `ks`, none with a higher inertia than the one before."""
-        fits: list[Clustering] = []
-        for k in ks:
-            found = self.fit(rows, weights, k)
-            if fits and found.inertia > fits[-1].inertia:
-                found = self.fit(rows, weights, k, init=_with_far_rows(fits[-1], rows, k))
-            fits.append(found)
+        alone = replace(self, n_threads=1)  # a sample is too small to split, so the fits run side by side
+        fits = run_parallel(lambda k: alone.fit(rows, weights, k), ks, self.n_threads)
+        for index, k in enumerate(ks[1:], start=1):
+            # A fresh fit can miss what one cut of the fit before would find, and so hide a cluster.
+            start, gain = split_clusters(rows, weights, fits[index - 1].labels, k)
+            if len(start) == k and fits[index - 1].inertia - gain < fits[index].inertia:
+                grown = self.fit(rows, weights, k, init=start)
+                fits[index] = min(fits[index], grown, key=lambda found: found.inertia)
         return fits
 
     def fit(self, X: Any, weights: Any, k: int, init: Any = "k-means++") -> Clustering:
@@ -37,14 +41,8 @@ class Sweeper:
             k,
             sample_weight=weights,
             init=init,
+            refine=True,
             metric=self.metric,
             random_state=self.seed,
             n_threads=self.n_threads,
         )
-
-
-def _with_far_rows(smaller: Clustering, rows: NDArray[np.floating], k: int) -> NDArray[np.floating]:
-    """A start of k centres that already beats `smaller`: its centres and the rows that it serves worst."""
-    _, distances = smaller.nearest(rows)
-    farthest = np.argsort(-distances, kind="stable")[: k - len(smaller.centers)]
-    return np.vstack([smaller.centers, rows[farthest]])
