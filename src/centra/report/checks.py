@@ -11,7 +11,11 @@ from centra.report.axes import Axis
 from centra.tables.segmentation import Segmentation
 
 USUAL_CANDIDATES = range(1, 11)
+# A given k joins the sweep up to here; beyond, its fits of noise would take longer than the segmentation.
+LARGEST_CANDIDATE = 100
 MOST_LABELS = 12
+# Each chart reaches this high at least, so that chance does not look like a finding.
+LEAST_TOP = {"Distinctness": 0.5, "Lead over noise": 0.25}
 
 
 @dataclass(frozen=True)
@@ -36,10 +40,11 @@ def evidence_for_k(segmentation: Segmentation) -> Evidence:
     if choice is None:
         metric, seed = segmentation.clustering.metric, segmentation.seed or 0
         rng = np.random.default_rng(seed)
+        candidates = {*USUAL_CANDIDATES, segmentation.k if segmentation.k <= LARGEST_CANDIDATE else 1}
         # Sampling here spares the fit of all rows that choose_k would end with.
-        sample = draw_sample(segmentation.scaled, segmentation.weights, metric, max(USUAL_CANDIDATES), rng)
+        sample = draw_sample(segmentation.scaled, segmentation.weights, metric, max(candidates), rng)
         choice = choose_k(
-            sample.rows, USUAL_CANDIDATES, sample_weight=sample.weights, random_state=seed, metric=metric
+            sample.rows, candidates, sample_weight=sample.weights, random_state=seed, metric=metric
         )
         n_rows_swept = len(sample.rows) if sample.is_random else sample.n_rows
     else:
@@ -75,9 +80,15 @@ def measure_stability(segmentation: Segmentation) -> Stability | None:
 
 def _curve(ks: list[int], values: Sequence[float | None], title: str, note: str) -> Curve:
     known = [(k, value) for k, value in zip(ks, values, strict=True) if value is not None]
-    across, axis = Axis.around(ks), Axis.around([0, *(value for _, value in known)], title, note)
+    across, axis = (
+        Axis.around([0, len(ks) - 1]),
+        Axis.around([0, LEAST_TOP.get(title, 0), *(value for _, value in known)], title, note),
+    )
     return Curve(
         axis=axis,
-        points=[(k, float(across.place(k)), round(100 - float(axis.place(value)), 1)) for k, value in known],
-        labelled=[(float(across.place(k)), k) for k in ks[:: -(-len(ks) // MOST_LABELS)]],
+        points=[
+            (k, float(across.place(ks.index(k))), round(100 - float(axis.place(value)), 1))
+            for k, value in known
+        ],
+        labelled=[(float(across.place(ks.index(k))), k) for k in ks[:: -(-len(ks) // MOST_LABELS)]],
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.report.wording import amount
+from centra.report.wording import amount, distance_text
 from centra.tables.segmentation import Segmentation
 
 # Past these the page names what it leaves out, so that it stays small enough to read and to mail.
@@ -108,7 +108,7 @@ def _segment(segmentation: Segmentation, number: int, whole: _Whole) -> Segment:
         row = int(segmentation.used[position])
         name = None if segmentation.row_names is None else segmentation.row_names[row]
         values = [amount(float(segmentation.values[position, c]), whole.spread[c]) for c in leading]
-        distance = amount(segmentation.distances[row], whole.radius / 10)
+        distance = distance_text(segmentation.distances[row], whole.radius)
         return ExampleRow(f"row {row + 1:,}" if name in (None, "") else str(name), values, distance)
 
     leading = np.argsort(-np.abs(whole.contrasts[number]).round(6), kind="stable")[:MOST_TRAITS]

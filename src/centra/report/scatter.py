@@ -52,13 +52,12 @@ def scatter(segmentation: Segmentation) -> Scatter:
     y = Axis.around(both[:, 1], *titles[1]) if len(features) > 1 else None
     heights = y.place(both[:, 1]) if y else np.append(rng.uniform(15, 85, len(points)), [50] * len(centers))
     places = np.column_stack([x.place(both[:, 0]), 100 - heights])
+    dots, pins = places[: len(points)], places[len(points) :][:MOST_SEGMENTS]
     return Scatter(
         x=x,
         y=y,
-        dots=[(label, _path(places[: len(points)][labels[drawn] == label])) for label in range(len(centers))],
-        centers=[
-            (label, *place) for label, place in enumerate(places[len(points) :][:MOST_SEGMENTS].tolist())
-        ],
+        dots=[(label, _path(dots[labels[drawn] == label])) for label in range(len(centers))],
+        centers=[(label, across, down) for label, (across, down) in enumerate(pins.tolist())],
         n_dots=len(drawn),
         variance_kept=variance_kept,
     )

@@ -10,6 +10,7 @@ LONGEST_NAME = 120
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"
 _RIGHT_TO_LEFT_PHRASE = re.compile(f"{_RIGHT_TO_LEFT}(?:[ _\u200c]+{_RIGHT_TO_LEFT})*")
+_OPTION = re.compile(r"(?<!\S)--[a-z][a-z-]{0,20}\b")
 _MAGNITUDES = [(1e12, "T"), (1e9, "B"), (1e6, "M")]
 
 
@@ -27,12 +28,15 @@ def name(text: object) -> Markup:
 
 def sentence(text: str) -> Markup:
     """An English sentence whose Persian, Arabic or Hebrew names keep their places in it."""
-    return Markup(_RIGHT_TO_LEFT_PHRASE.sub(r"<bdi>\g<0></bdi>", str(escape(plain(text)))))
+    html = _OPTION.sub(r"<code>\g<0></code>", str(escape(plain(text))))
+    return Markup(_RIGHT_TO_LEFT_PHRASE.sub(r"<bdi>\g<0></bdi>", html))
 
 
 def amount(value: float, spread: float) -> str:
     """A value with the digits that matter in a column with this standard deviation."""
-    resolution = min(spread, abs(value)) if abs(value) > spread / 1000 else spread
+    needs_digits = spread / 1000 < abs(value) < spread / 10 and (value % 1 != 0 or spread > 1e5)
+    # A small value of a skewed column would otherwise show as 0.
+    resolution = abs(value) if needs_digits else spread
     if not 0 < resolution < math.inf:
         return f"{value:,.10g}".replace("-", "−")
     decimals = 1 - math.floor(math.log10(resolution))
@@ -42,6 +46,11 @@ def amount(value: float, spread: float) -> str:
         digits = 2 + math.floor(math.log10(max(abs(value) / resolution, 1)))
         return f"{value:.{digits + 1}g}".replace("-", "−")
     return f"{value / size:z,.{decimals}f}{suffix}".replace("-", "−")
+
+
+def distance_text(distance: float, usual: float) -> str:
+    """Distances line up on the same decimals, in whatever unit."""
+    return f"{distance:.2f}" if 0.3 < usual < 1000 else amount(distance, usual / 10)
 
 
 def tick(value: float, step: float) -> str:
