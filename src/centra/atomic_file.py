@@ -27,6 +27,10 @@ def writing(path: str | os.PathLike[str]) -> Iterator[Path]:
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         draft.replace(target)
+    except OSError as error:
+        if error.filename not in (None, str(draft)):
+            raise
+        raise OSError(f"cannot write {path}: {error.strerror or error}") from error
     finally:
         draft.unlink(missing_ok=True)
 

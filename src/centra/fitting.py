@@ -1,5 +1,6 @@
 """`fit` and `rounds`: options and rows in, clusters out."""
 
+import os
 import warnings
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -61,6 +62,7 @@ def fit(
     random_state: RandomState = None,
     n_threads: int | None = None,
     memory: float | str | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
     on_round: Callable[[Round], object] | None = None,
     _warning: type[FewDistinctRowsWarning] = FewDistinctRowsWarning,  # the estimators have their own
 ) -> Clustering:
@@ -92,7 +94,9 @@ def fit(
     n_threads : int, optional
     memory : bytes, or a size such as "2GB", optional
         The most to keep beside X (on each Dask worker). It changes the speed, never the result.
-        The default is 320 MB for a memory map, otherwise a quarter of the machine's memory.
+        The default is 256 MB for a memory map, otherwise a quarter of the machine's memory.
+    checkpoint : path, optional
+        A file for the fit's progress. The same call goes on from it, to the result of an unbroken run.
     on_round : callable, optional
         Called with each `Round` of the first descent from each start.
 
@@ -108,6 +112,18 @@ def fit(
     memory = checked_memory(memory)
     data = open_dataset(X, n_clusters, sample_weight, unit=rules.unit, n_threads=n_threads, memory=memory)
     check_enough_rows(data.n_samples, n_clusters)
+    if checkpoint is not None:
+        from centra.checkpoint import Journal
+
+        start = str(init) if isinstance(init, str) else "a callable"
+        options = {
+            "init": start if starting.is_random else starting.choose(data, n_clusters, rng),
+            **{"n_clusters": n_clusters, "n_init": restarts, "max_iter": max_iter, "tol": tol},
+            **{"empty": empty, "refine": effort, "metric": metric, "size limits": [size_min, size_max]},
+        }
+        journal = Journal(checkpoint, data, options, rng, is_seeded=random_state is not None)
+        rules = rules._replace(journal=journal)
+        starting = starting._replace(choose=journal.starts_of(starting.choose))
 
     def run(data: Dataset, rng: np.random.Generator) -> Descent:
         return descend(data, starting.choose(data, n_clusters, rng), rules, max_iter, tol, on_round)
@@ -116,7 +132,7 @@ def fit(
         best = run(data, rng)
     else:
         small = data.n_threads == 1 and data.n_samples * data.n_features * n_clusters >= _SIDE_BY_SIDE_WORK
-        side_by_side = small and on_round is None and not starting.is_given
+        side_by_side = small and on_round is checkpoint is None and not starting.is_given
         seeds = rng.integers(2**63, size=restarts)
         runs = run_parallel(
             lambda seed: run(data.fork(), generator(seed)), seeds, n_threads if side_by_side else 1

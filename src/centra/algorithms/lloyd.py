@@ -100,8 +100,8 @@ def until_settled(data: Dataset, rounds: Iterator[Round], tol: float) -> Iterato
         if not settled and each.changed <= few_rows and not len(each._move.relocated_rows):
             # Inertia only falls, so an old figure can say "go on" without a pass over the rows.
             if each._saving <= _LAST_SAVING * tol * inertia:
-                inertia = data.costs(each._start).without_worst_row
-            settled = each._saving <= _LAST_SAVING * tol * inertia
+                inertia, without_worst_row = data.costs(each._start)
+                settled = each._saving <= _LAST_SAVING * tol * without_worst_row
         yield each, settled
         if settled:
             return
@@ -123,6 +123,8 @@ def descend(
     on_round: Callable[[Round], object] | None = None,
 ) -> Descent:
     """Run Lloyd from `centers` until it settles, for at most `max_iter` rounds."""
+    if rules.journal is not None:
+        return rules.journal.descend(data, centers, rules, max_iter, tol, on_round)
     n_iter, converged = 0, False
     for _, (each, converged) in zip(
         range(max_iter), until_settled(data, lloyd(data, centers, rules), tol), strict=False

@@ -1,6 +1,6 @@
 """The update step: centres go to their clusters' means, and empty clusters are dealt with."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ _NONE = np.empty(0, np.int64)
 class Rules(NamedTuple):
     relocate: bool = True  #: whether an empty cluster takes a far row, or keeps its centre
     unit: bool = False  #: whether centres are scaled to length 1
+    journal: Any = None  #: a checkpoint's, through which each descent then runs
 
 
 class Move(NamedTuple):

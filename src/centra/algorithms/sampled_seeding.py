@@ -73,6 +73,7 @@ def sampled_seeds(
 def _draw(block: Block, centers: NDArray, odds: _Odds) -> tuple[NDArray, NDArray]:
     """The numbers of the block's rows in the sample, and the weight that each stands for."""
     chances = block.distances(centers, block.labels)
+    block.make_room()  # for the sample
     with np.errstate(over="ignore"):
         weights = block.weights if len(block.weights) else 1.0
         chances = chances * weights / (odds.inertia_a_draw or np.inf)
@@ -94,6 +95,9 @@ def _seeds_among(
     """Seeds from the rows with these numbers, and the sample's estimate of their inertia."""
     scale = 1.0 if weights is None else float(weights.max())
     weights = None if weights is None else weights / scale
-    sample = open_dataset(data.take(numbers), n_clusters, weights, n_threads=data.n_threads)
+    rows, step = np.empty((len(numbers), data.n_features), data.dtype), _SHORT_VALUES // data.n_features
+    for first in range(0, len(rows), step):  # `take` holds its rows twice
+        rows[first : first + step] = data.take(numbers[first : first + step])
+    sample = open_dataset(rows, n_clusters, weights, n_threads=data.n_threads)
     seeds = greedy_seeds(sample, n_clusters, rng, n_trials)
     return numbers[seeds], sample.costs(sample.take(seeds)).inertia * scale

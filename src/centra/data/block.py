@@ -40,6 +40,9 @@ class Block(ABC):
     def rest(self) -> None:  # noqa: B027
         """Called after each operation, to let go of what may not be kept."""
 
+    def make_room(self) -> None:  # noqa: B027
+        """Where memory is short, let go of all that it keeps."""
+
     @abstractmethod
     def magnitudes(self) -> tuple[float, float]:
         """The least non-zero and the greatest absolute value. Raises ValueError for an unusable one."""

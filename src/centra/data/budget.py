@@ -17,13 +17,14 @@ from centra.data.conversion import is_readable
 from centra.data.shards import Shards
 
 #: The default for a memory map, whose owner has chosen not to hold the data. No default is less.
-MAPPED_BUDGET = 320e6
+MAPPED_BUDGET = 256e6
 #: The default for an array in memory, as a share of the machine's.
 _SHARE_OF_MACHINE = 0.25
 #: Bytes a row that no budget can save: its label, the label in the sums, and the one returned.
 _LABEL_BYTES = 12
 #: A row's packed copy and bounds take at most a float32 copy's bytes and this many more.
 _MOST_EXTRA_BYTES = 112
+_WORTH_OWN_PAGES = 1 << 17  # bytes
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _SIZE = re.compile(r"(\d+\.?\d*) ?(?:([kmgt])(i?))?b?", re.IGNORECASE)
 
@@ -76,6 +77,21 @@ def size_of(cached: Any) -> int:
     if isinstance(cached, tuple):
         return sum(map(size_of, cached))
     return cached.nbytes if isinstance(cached, np.ndarray) else 0
+
+
+def in_own_pages(cached: Any) -> Any:
+    """The same nested tuples, with each large array moved to pages that the system gets back when it goes.
+
+    In the heap, the holes that it leaves would still count as the process's memory.
+    """
+    if isinstance(cached, tuple):
+        return getattr(type(cached), "_make", tuple)(map(in_own_pages, cached))
+    if size_of(cached) < _WORTH_OWN_PAGES or _is_mapped(cached):
+        return cached
+    moved = np.ndarray(cached.shape, cached.dtype, mmap.mmap(-1, cached.nbytes, access=mmap.ACCESS_COPY))
+    moved[...] = cached
+    moved.flags.writeable = cached.flags.writeable
+    return moved
 
 
 class Ration(NamedTuple):

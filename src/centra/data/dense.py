@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.data.block import Block
-from centra.data.budget import Ration, size_of
+from centra.data.budget import Ration, in_own_pages, size_of
 from centra.data.checks import checked_magnitudes, read_only, row_dtype
 from centra.data.conversion import converted, is_readable
 from centra.data.memory import aligned
@@ -59,15 +59,21 @@ class DenseBlock(Block):
 
     def _keep_within(self, ration: Ration) -> None:
         """Bounds save the most time for their size, then the packed copy, then converted rows."""
-        rows = self._copies.get("rows") if self.unit or not is_readable(self.source) else None
-        present = map(size_of, (self.memory, self._copies.get("packed"), rows))
+        rows = self._copies.pop("rows", None)
+        is_copy = self.unit or not is_readable(self.source)
+        caches = self.memory, self._copies.pop("packed", None), rows if is_copy else None
         # What this operation did without still needs its room.
-        sizes = self._copies["sizes"] = list(map(max, present, self._copies.get("sizes", (0, 0, 0))))
-        kept = ration.kinds_kept(sizes)
-        if kept == 0:
+        sizes = list(map(max, map(size_of, caches), self._copies.get("sizes", (0, 0, 0))))
+        kept = in_own_pages(caches[: ration.kinds_kept(sizes)])
+        self.memory = kept[0] if kept else None
+        copies = zip(("packed", "rows"), kept[1:], strict=False)
+        self._copies.update({name: copy for name, copy in copies if copy is not None}, sizes=sizes)
+
+    def make_room(self) -> None:
+        if self.ration is not None:
             self.memory = None
-        for name in ("packed", "rows")[max(kept - 1, 0) :]:
-            self._copies.pop(name, None)
+            for name in ("packed", "rows"):
+                self._copies.pop(name, None)
 
     def fork(self) -> Self:
         if self.ration is not None:

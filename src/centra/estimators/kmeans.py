@@ -1,5 +1,6 @@
 """`centra.fit` as a scikit-learn estimator."""
 
+import os
 from typing import Any, Self
 
 from centra.algorithms.lloyd import Round
@@ -22,7 +23,7 @@ class KMeans(CentersEstimator):
         Changes nothing: X is never written to.
     algorithm : "lloyd" or "elkan"
         Changes nothing: a cost model picks the kernels, and all give the same labels.
-    empty, refine, metric, size_min, size_max, n_threads, memory
+    empty, refine, metric, size_min, size_max, n_threads, memory, checkpoint
         As in `centra.fit`.
 
     Attributes
@@ -66,6 +67,7 @@ class KMeans(CentersEstimator):
         size_max: int | None = None,
         n_threads: int | None = None,
         memory: float | str | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.init = init
@@ -83,6 +85,7 @@ class KMeans(CentersEstimator):
         self.size_max = size_max
         self.n_threads = n_threads
         self.memory = memory
+        self.checkpoint = checkpoint
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Cluster the rows of X. `y` is ignored."""
@@ -105,6 +108,7 @@ class KMeans(CentersEstimator):
             random_state=self.random_state,
             n_threads=self.n_threads,
             memory=self.memory,
+            checkpoint=self.checkpoint,
             on_round=log,
             _warning=FewClustersWarning,
         )

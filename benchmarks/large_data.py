@@ -1,0 +1,248 @@
+"""Data beyond memory and beyond one process: memory, time a round, Dask, and the sampled seeding.
+
+`python benchmarks/large_data.py [memory] [cap] [rounds] [dask] [seeding]`. The default leaves out `cap`,
+which writes an 8 GB file. The memory figures need Linux.
+"""
+
+import itertools
+import resource
+import statistics
+import sys
+import tempfile
+import threading
+import time
+import zlib
+from pathlib import Path
+
+import numpy as np
+import workloads
+from harness import in_process, print_table
+
+import centra
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+FEATURES, ROUNDS = 384, 6
+DASK_SHAPE, DASK_K, DASK_CHUNK = (2_000_000, 25), 100, 250_000
+
+
+def write_embeddings(path, gigabytes):
+    """float16 rows, each the sum of two token embeddings."""
+    tokens, rng = workloads.load("tokens"), np.random.default_rng(0)
+    rows = np.lib.format.open_memmap(path, "w+", np.float16, (gigabytes * 2**29 // FEATURES, FEATURES))
+    for first in range(0, len(rows), 20_000):
+        one, other = rng.integers(len(tokens), size=(2, min(20_000, len(rows) - first)))
+        rows[first : first + len(one)] = tokens[one] + tokens[other]
+    rows.flush()
+
+
+def anonymous_megabytes():
+    return int(Path("/proc/self/status").read_text().split("RssAnon:")[1].split()[0]) * 1024 / 1e6
+
+
+def watched_fit(path, k, options, cap):
+    """Extra anonymous megabytes at the peak, counted from before centra's first use, and seconds."""
+    if cap:
+        resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))  # all private memory, but no mapped file
+    before = peak = anonymous_megabytes()
+    done = threading.Event()
+
+    def watch():
+        nonlocal peak
+        while not done.wait(0.002):
+            peak = max(peak, anonymous_megabytes())
+
+    threading.Thread(target=watch, daemon=True).start()
+    began = time.perf_counter()
+    centra.fit(np.load(path, mmap_mode="r"), k, random_state=0, **options)
+    done.set()
+    return peak - before, time.perf_counter() - began
+
+
+def memory_table(path, ks, cap=0):
+    options, rows = {"max_iter": ROUNDS, "refine": 0.1}, []
+    for k in ks:
+        peak, seconds = in_process(watched_fit, path, k, options, cap)
+        limit = f"{cap / 1e9:g} GB" if cap else "none"
+        rows.append(
+            [f"{Path(path).stat().st_size / 2**30:.0f} GiB", k, limit, f"{peak:.0f}", f"{seconds:.1f}"]
+        )
+    print_table(["float16 file", "k", "cap", "peak extra MB", "seconds"], rows)
+
+
+def timed_rounds(path, k, how):
+    """The median seconds of the rounds after the second, and a checksum of the last labels."""
+    X = np.load(path, mmap_mode="r")
+    start, options = np.array(X[:k]), {}
+    if how != "mapped":
+        X, options = X.astype(np.float32), {"memory": float("inf")}
+    if how == "unpruned":
+        from centra.data.dense import DenseBlock
+
+        DenseBlock.rest = lambda block: setattr(block, "memory", None)  # keeps the codes, loses the bounds
+    marks = []
+    result = centra.fit(
+        X,
+        k,
+        init=start,
+        max_iter=ROUNDS,
+        tol=0,
+        on_round=lambda _: marks.append(time.perf_counter()),
+        **options,
+    )
+    return statistics.median(np.diff(marks)[1:]), zlib.crc32(result.labels)
+
+
+def rounds_table(path):
+    rows = []
+    for k in (16, 256, 1024):
+        (mapped, labels), (unpruned, others) = (
+            in_process(timed_rounds, path, k, how) for how in ("mapped", "unpruned")
+        )
+        rows.append([k, f"{mapped:.2f}", f"{unpruned:.2f}", f"{mapped / unpruned:.2f}", labels == others])
+    print_table(["k", "mapped, s a round", "in memory, unpruned", "ratio", "same labels"], rows)
+
+
+def blobs(seed):
+    means = np.random.default_rng(0).uniform(-2, 2, (DASK_K, DASK_SHAPE[1]))
+    rng = np.random.default_rng([1, seed])
+    return means[rng.integers(DASK_K, size=DASK_CHUNK)] + rng.standard_normal((DASK_CHUNK, DASK_SHAPE[1]))
+
+
+def persisted_blobs(client):
+    import dask.array as da
+    from distributed import wait
+
+    sizes = ((DASK_CHUNK,) * (DASK_SHAPE[0] // DASK_CHUNK), DASK_SHAPE[1:])
+    X = client.persist(da.map_blocks(lambda block_id: blobs(block_id[0]), chunks=sizes, dtype=float))
+    wait(X)
+    return X
+
+
+def on_cluster(contender, same_start):
+    """Seconds for a fit and its labels (the second of two, if short), rounds, inertia, and a local fit's."""
+    from cluster_fixture import loopback_cluster
+
+    options = {"random_state": 0}
+    if same_start:
+        options |= {"init": blobs(0)[:DASK_K], "max_iter": 10, "tol": 0}
+    if contender == "dask-ml":
+        from dask_ml.cluster import KMeans
+    else:
+        KMeans = centra.KMeans
+    with loopback_cluster(processes=True) as client:
+        X = persisted_blobs(client)
+        KMeans(DASK_K, init=blobs(0)[:DASK_K], max_iter=1).fit(X[::8])  # imports and compiles on the workers
+        began = time.perf_counter()
+        model = KMeans(DASK_K, **options).fit(X)
+        np.asarray(model.labels_)
+        seconds = time.perf_counter() - began
+        local = KMeans(DASK_K, **options).fit(X.compute()).inertia_ if contender == "centra" else None
+    return seconds, model.n_iter_, float(model.inertia_), local
+
+
+def dask_table():
+    rows = []
+    for same_start in (True, False):
+        ours, theirs = (in_process(on_cluster, name, same_start) for name in ("centra", "dask-ml"))
+        rows.append(
+            ["same start, 10 rounds" if same_start else "defaults", f"{ours[0]:.2f}", f"{theirs[0]:.1f}"]
+            + [
+                f"{theirs[0] / ours[0]:.1f}",
+                f"{ours[2] / theirs[2]:.4f}",
+                f"{abs(ours[2] / ours[3] - 1):.0e}",
+            ]
+        )
+    print_table(
+        ["fit", "centra, s", "dask-ml, s", "times as fast", "inertia / dask-ml's", "gap to local"], rows
+    )
+
+
+def round_costs():
+    """For so many parts: a round's milliseconds in all, in tasks, and with no work; a part's bytes each way."""
+    import pickle
+
+    from cluster_fixture import loopback_cluster
+    from distributed import get_task_stream
+
+    from centra.data import distributed
+    from centra.data.opening import open_dataset
+    from centra.data.part import Part
+
+    rows, count = [], 10
+    with loopback_cluster(processes=True) as client:
+        X = persisted_blobs(client)
+        for n_parts in (2, 8, 32):
+            distributed.part_edges = lambda *_, n=n_parts: [
+                *range(0, len(X), -(-len(X) // n // 512) * 512),
+                len(X),
+            ]
+            data = open_dataset(X, DASK_K)
+            centers = data.assign(blobs(0)[:DASK_K]).ledger.means
+            with get_task_stream() as stream:
+                began = time.perf_counter()
+                for _ in range(count):
+                    centers = data.assign(centers).ledger.means
+                whole = time.perf_counter() - began
+            spans = itertools.chain.from_iterable(task["startstops"] for task in stream.data)
+            compute = sum(span["stop"] - span["start"] for span in spans if span["action"] == "compute") / 2
+            began = time.perf_counter()
+            for _ in range(count):
+                client.gather(data._on_parts(Part.__sizeof__))
+            idle = time.perf_counter() - began
+            question = Part.assign, data._asker, centers, centers.copy()
+            sent, received = (
+                len(pickle.dumps(question)),
+                len(pickle.dumps(data._on_parts(*question)[0].result())),
+            )
+            rows.append(
+                [n_parts, *(f"{1e3 * each / count:.0f}" for each in (whole, compute, idle)), sent, received]
+            )
+    return rows
+
+
+def seeding_gaps(name, k, n_seeds):
+    """The mean inertia of Lloyd's result from sampled seeds over that from greedy ones, and each one's seconds."""
+    from centra.algorithms.sampled_seeding import sampled_seeds
+    from centra.algorithms.seeding import greedy_seeds
+    from centra.data.opening import open_dataset
+
+    X, results = workloads.load(name), []
+    for seeding in (sampled_seeds, greedy_seeds):
+        began = time.perf_counter()
+        starts = [X[seeding(open_dataset(X, k), k, np.random.default_rng(seed))] for seed in range(n_seeds)]
+        seconds = (time.perf_counter() - began) / n_seeds
+        results.append((statistics.mean(centra.fit(X, k, init=start).inertia for start in starts), seconds))
+    return results[0][0] / results[1][0], results[0][1], results[1][1]
+
+
+def seeding_table():
+    rows = []
+    for name, k in workloads.STANDARD:
+        n_seeds = 20 if k < 64 else 3 if k < 1024 else 1  # with few centres, luck decides more
+        ratio, sampled, greedy = in_process(seeding_gaps, name, k, n_seeds)
+        rows.append([name, k, n_seeds, f"{ratio - 1:+.2%}", f"{sampled:.2f}", f"{greedy:.2f}"])
+    print_table(["data", "k", "seeds", "final inertia against greedy", "sampled, s", "greedy, s"], rows)
+
+
+def main(parts=("memory", "rounds", "dask", "seeding")):
+    with tempfile.TemporaryDirectory() as folder:
+        path = str(Path(folder) / "rows.npy")
+        if "memory" in parts or "rounds" in parts:
+            write_embeddings(path, 2)
+        if "memory" in parts:
+            memory_table(path, (16, 1024))
+        if "rounds" in parts:
+            rounds_table(path)
+        if "cap" in parts:
+            write_embeddings(path, 8)
+            memory_table(path, (256,), cap=2 * 10**9)
+    if "dask" in parts:
+        dask_table()
+        header = ["parts", "round, ms", "compute, ms", "scheduler, ms", "bytes to a part", "bytes from it"]
+        print_table(header, in_process(round_costs))
+    if "seeding" in parts:
+        seeding_table()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:]) if sys.argv[1:] else main()
