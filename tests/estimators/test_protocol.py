@@ -41,6 +41,7 @@ def test_estimator_checks(estimator, check):
 
 
 @every_estimator
+@pytest.mark.usefixtures("one_thread")
 def test_takes_every_parameter_with_the_same_default_and_gives_every_attribute(Estimator):
     theirs = getattr(sklearn.cluster, Estimator.__name__)()
     assert theirs.get_params().items() <= Estimator().get_params().items()

@@ -17,8 +17,10 @@ from centra.data.block import Block
 from centra.data.dataset import Dataset, row_costs
 from centra.data.selection import Room, Sampler, Selection
 
-#: Rows in the sample that takes a large cluster's early rounds, and how much larger the cluster must be.
-_PILOT_ROWS, _PILOT_FACTOR = 1024, 4
+#: The sample that takes a large cluster's early rounds. Its own noise would swamp a finer tolerance.
+_PILOT_ROWS, _PILOT_TOL = 1024, 1e-3
+#: With fewer rows or values, a round on all of them costs little more than one on the sample.
+_FEWEST_PILOTED_ROWS, _FEWEST_PILOTED_VALUES = 3 * _PILOT_ROWS, 1 << 16
 
 
 class Split(NamedTuple):
@@ -32,10 +34,10 @@ def two_means(
     part: Selection, data: Dataset, start: NDArray, max_iter: int, tol: float, rng: np.random.Generator
 ) -> Split:
     """Lloyd on all the rows. On many, a sample first brings the centres near, which saves most rounds."""
-    if data.n_samples >= _PILOT_ROWS * _PILOT_FACTOR:
+    if data.n_samples >= max(_FEWEST_PILOTED_ROWS, _FEWEST_PILOTED_VALUES / data.n_features):
         sample = Sampler(part, rng).draw(_PILOT_ROWS).open(2)
         # A centre on a small distant group, which the sample may have missed, must stay there.
-        start = _last_round(sample, start, Rules(relocate=False), max_iter, tol)._move.centers
+        start = _last_round(sample, start, Rules(relocate=False), max_iter, _PILOT_TOL)._move.centers
     last = _last_round(data, start, Rules(), max_iter, tol)
     poles = last._move.centers if len(last._move.relocated_rows) else last._start
     ledger, sides = data.assign(poles).ledger, data.labels(poles)

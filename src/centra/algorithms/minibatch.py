@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.algorithms.lloyd import lloyd
+from centra.algorithms.lloyd import descend, lloyd
 from centra.algorithms.moving import Rules
 from centra.algorithms.reassignment import ROWS_BETWEEN_REASSIGNMENTS, reassign, wasted_centers
+from centra.algorithms.refine import refined
 from centra.data.dataset import Dataset, row_costs
 from centra.data.selection import Sampler
 from centra.kernels.sums import measure_shifts
@@ -25,7 +26,11 @@ _MOST_STEPS_TOGETHER, _MOST_VALUES_TOGETHER = 16, 1 << 22
 #: and over no less than so many steps and such a share of X, which cost little beside the last pass.
 _SMOOTHING_ROWS, _FEWEST_SMOOTHING_STEPS, _LEAST_SMOOTHING_SHARE = 100, 10, 0.125
 _LEAST_IMPROVEMENT = 5e-4  # that counts as a new low
+_TRIAL_ROUNDS = 3  # a start's own inertia says little about where it leads
 _MOST_REPAIR_ROUNDS = 100  # one or two are the rule
+#: A start is improved on its sample if that costs little beside a pass over X, and is not fitting noise.
+_ROWS_PER_SAMPLED_ROW, _SAMPLED_ROWS_PER_CLUSTER = 32, 40
+_SEARCH_EFFORT, _SEARCH_ROUNDS, _SEARCH_TOL = 0.1, 100, 1e-3
 
 
 @dataclass(frozen=True)
@@ -111,8 +116,24 @@ class Progress(NamedTuple):
     ending: str | None  #: why the run ends here by itself
 
 
+def best_start(starts: list[NDArray], sample: Dataset, *, as_given: bool) -> NDArray:
+    """The start with the least inertia on the sample, after a few rounds unless it must stay `as_given`."""
+    if len(starts) == 1:
+        return starts[0]
+    trials = (descend(sample, start, Rules(), 0 if as_given else _TRIAL_ROUNDS, 0.0) for start in starts)
+    return min(trials, key=lambda trial: trial.inertia).centers
+
+
+def improved_start(start: NDArray, sample: Dataset, n_samples: int, rng: np.random.Generator) -> NDArray:
+    """Search the sample for a better optimum, since small steps never leave the one that they start in."""
+    if not _SAMPLED_ROWS_PER_CLUSTER * len(start) <= sample.n_samples <= n_samples / _ROWS_PER_SAMPLED_ROW:
+        return start
+    descent = descend(sample, start, Rules(), _SEARCH_ROUNDS, _SEARCH_TOL)
+    return refined(sample, descent, Rules(), _SEARCH_EFFORT, _SEARCH_ROUNDS, _SEARCH_TOL, rng).centers
+
+
 def first_step(start: NDArray, sample: Dataset, whole: Dataset, schedule: Schedule) -> Stream:
-    """The means of the sample that the start came from, as one batch in which every centre had a row.
+    """The means of the sample that the start came from, weighing as much as one batch.
 
     So a centre on a rare group does not look dead. One that misses the sample is tried on all the rows.
     """
@@ -122,8 +143,7 @@ def first_step(start: NDArray, sample: Dataset, whole: Dataset, schedule: Schedu
         centers = ledger.means.copy()
     else:
         centers, _ = with_all_clusters_used(whole, start)
-    counts = np.maximum(shares, 1 / whole.n_samples) * schedule.batch_size
-    return Stream(centers, centers.astype(np.float64), counts)
+    return Stream(centers, centers.astype(np.float64), shares * schedule.batch_size)
 
 
 def minibatches(stream: Stream, sampler: Sampler, schedule: Schedule) -> Iterator[Progress]:
@@ -140,6 +160,10 @@ def minibatches(stream: Stream, sampler: Sampler, schedule: Schedule) -> Iterato
         count = math.ceil(min(_SHARE_TOGETHER * (done + 1), most, schedule.most_steps - done))
         batch = sampler.draw(count * size).open_once(n_clusters)
         kept = ((done + 1) / (done + 1 + count)) ** _FORGETTING
+        # Forgetting must not make a rare cluster look smaller than one row of X.
+        stream = replace(
+            stream, counts=np.maximum(stream.counts, stream.counts.sum() / sampler.rows.n_samples)
+        )
         stream, costs, saving = step(stream, batch, schedule.ratio, sampler.rng, count, kept)
         for cost in costs.reshape(count, size).mean(axis=1).tolist():
             trend.add(cost)

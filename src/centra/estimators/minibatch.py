@@ -8,11 +8,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.algorithms.lloyd import descend
 from centra.algorithms.minibatch import (
     Schedule,
     Stream,
+    best_start,
     first_step,
+    improved_start,
     minibatches,
     step,
     with_all_clusters_used,
@@ -23,7 +24,6 @@ from centra.data.selection import Sampler, Selection
 from centra.estimators.base import CentersEstimator, FewClustersWarning, flag, is_verbose
 from centra.estimators.columns import column_names
 from centra.options import (
-    DEFAULT_TOL,
     RandomState,
     check_enough_rows,
     checked_start,
@@ -34,7 +34,6 @@ from centra.options import (
 )
 
 _SEVERAL_STARTS = 3  # as in scikit-learn
-_TRIAL_ROUNDS = 3  # a start's own inertia says little about where it leads
 
 
 class MiniBatchKMeans(CentersEstimator):
@@ -195,13 +194,12 @@ class MiniBatchKMeans(CentersEstimator):
         starting, sample = checked_start(self.init, rows.matrix, Rules()), rows.open(self.n_clusters)
         if streaming or starting.default_restarts > 1:
             starting = starting._replace(default_restarts=_SEVERAL_STARTS)
-        restarts = starting.restarts(self.n_init)
-        starts = (starting.choose(sample, self.n_clusters, sampler.rng) for _ in range(restarts))
-        if restarts == 1:
-            return next(starts), sample
-        rounds = 0 if starting.is_given else _TRIAL_ROUNDS
-        trials = (descend(sample, start, Rules(), rounds, DEFAULT_TOL) for start in starts)
-        return min(trials, key=lambda trial: trial.inertia).centers, sample
+        restarts, rng = starting.restarts(self.n_init), sampler.rng
+        starts = [starting.choose(sample, self.n_clusters, rng) for _ in range(restarts)]
+        start = best_start(starts, sample, as_given=starting.is_given)
+        if not streaming and not starting.is_given:
+            start = improved_start(start, sample, sampler.rows.n_samples, rng)
+        return start, sample
 
     def _label(self, stream: Stream, data: Dataset, *, use_all: bool) -> Stream:
         centers = stream.centers.astype(data.dtype, copy=False)
