@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from centra.data.checks import bad_value, center_dtype, check_shape, read_only, row_dtype
+from centra.data.checks import center_dtype, check_shape, read_only, row_dtype
+from centra.data.sparse import bad_entry
 from centra.data.sphere import zero_row
 from centra.kernels.sparse import Rows, has_repeats, scale_sparse_to_unit
 
@@ -39,11 +40,6 @@ def _as_rows(matrix: csr_array, dtype: np.dtype) -> Rows:
         read_only(np.ascontiguousarray(matrix.indices, np.int32)),
         read_only(np.ascontiguousarray(matrix.data, dtype)),
     )
-
-
-def bad_entry(rows: Rows, at: int, first_row: int = 0) -> ValueError:
-    row = int(np.searchsorted(rows.starts, at, side="right")) - 1
-    return bad_value(rows.values[at], first_row + row, rows.columns[at])
 
 
 def _scaled_to_unit(rows: Rows) -> Rows:

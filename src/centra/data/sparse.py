@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from centra.data.block import Block, Screen
-from centra.data.checks import LARGEST_VALUE, read_only
-from centra.data.compressed import bad_entry
+from centra.data.checks import LARGEST_VALUE, bad_value, read_only
 from centra.data.memory import aligned
 from centra.data.threads import run_over_centers
 from centra.kernels.pairs import Found
@@ -32,6 +31,11 @@ from centra.kernels.sparse_screen import (
 )
 from centra.kernels.sums import Sums
 from centra.kernels.survey import magnitudes
+
+
+def bad_entry(rows: Rows, at: int, first_row: int = 0) -> ValueError:
+    row = int(np.searchsorted(rows.starts, at, side="right")) - 1
+    return bad_value(rows.values[at], first_row + row, rows.columns[at])
 
 
 class Digest:
@@ -124,8 +128,8 @@ class SparseBlock(Block):
         return out
 
     def transform(self, centers: NDArray, out: NDArray) -> None:
-        digest = self.plan.digest(centers)
-        all_sparse_distances(self.rows, digest.outlined, digest.precise_table, digest.spread(), out)
+        digest, squares = self.plan.digest(centers), np.empty(len(centers))
+        all_sparse_distances(self.rows, digest.outlined, digest.precise_table, digest.spread(), squares, out)
 
     def _book_moves(self, booked: NDArray, sums: Sums) -> int:
         return book_sparse_moves(self.rows, self.n_features, self.weights, self.labels, booked, sums)

@@ -1,6 +1,6 @@
 """Sparse blocks in this process. There may be more values in the centres than in the rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,7 @@ class _OneLaneLedger(Ledger):
 
 
 class SparseDataset(LocalDataset):
-    plan: SparsePlan
+    blocks: Sequence[SparseBlock]
     rows: Rows  #: those of all the blocks
 
     def assign(self, centers: NDArray) -> Totals:
@@ -52,7 +52,7 @@ class SparseDataset(LocalDataset):
         try:
             return super().map(operation, *args, labelled_by=labelled_by)
         finally:
-            self.plan.latest = None  # the caller may now write to the centres
+            self.blocks[0].plan.latest = None  # the caller may now write to the centres
 
     def take(self, indices: NDArray) -> NDArray:
         rows = np.zeros((len(indices), self.n_features), self.dtype)

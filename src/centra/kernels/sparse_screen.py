@@ -17,7 +17,6 @@ from centra.kernels.simd import (
     lowest_bit,
     minimum,
     splat,
-    sqrt,
     store,
     store_upto,
 )
@@ -182,18 +181,27 @@ def within_sparse(
     return start, count
 
 
+@subroutine
+def all_squares(rows: Rows, row: int, outlined: Outlined, table: Table, spread: Spread, out: NDArray) -> None:
+    """Write the row's squared distance from each centre. The table is float64."""
+    n_centers, norm = len(outlined.centers), _norm(rows, row)
+    for first in range(0, n_centers, WIDTH):
+        norms = load(outlined.norms, first, WIDTH) + norm
+        squares = norms - _products(rows, row, table.columns, first) * 2
+        store_upto(out, first, n_centers - first, squares)
+        cancelled = bits(squares < norms * CANCELLATION)
+        while cancelled:
+            center = first + lowest_bit(cancelled)
+            cancelled &= cancelled - 1
+            out[center] = exact_distance(rows, row, outlined, center, spread)
+
+
 @kernel
-def all_sparse_distances(rows: Rows, outlined: Outlined, table: Table, spread: Spread, out: NDArray) -> None:
-    """Fill `out`, (n, k), with distances. The table is float64."""
-    n_centers = len(outlined.centers)
+def all_sparse_distances(
+    rows: Rows, outlined: Outlined, table: Table, spread: Spread, squares: NDArray, out: NDArray
+) -> None:
+    """Fill `out`, (n, k), with distances. `squares` is room for one row of them."""
     for row in range(len(out)):
-        norm = _norm(rows, row)
-        for first in range(0, n_centers, WIDTH):
-            norms = load(outlined.norms, first, WIDTH) + norm
-            squares = norms - _products(rows, row, table.columns, first) * 2
-            store_upto(out, row * n_centers + first, n_centers - first, sqrt(squares))
-            cancelled = bits(squares < norms * CANCELLATION)
-            while cancelled:
-                center = first + lowest_bit(cancelled)
-                cancelled &= cancelled - 1
-                out[row, center] = np.sqrt(exact_distance(rows, row, outlined, center, spread))
+        all_squares(rows, row, outlined, table, spread, squares)
+        for center in range(len(squares)):
+            out[row, center] = np.sqrt(squares[center])
