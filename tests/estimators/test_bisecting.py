@@ -33,11 +33,12 @@ def test_centres_are_true_means_and_predict_gives_the_labels(kind, seed, d, k, m
         np.testing.assert_array_max_ulp(centers[label], mean.astype(dtype))
 
 
-@given(kinds, seeds, st.sampled_from([16, 33, 200]), dtypes)
-def test_the_bounds_for_two_centres_never_change_a_label(kind, seed, d, dtype):
+@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@given(kinds, seeds, st.sampled_from([2, 16, 33, 200]), dtypes)
+def test_the_screens_for_two_centres_never_change_a_label(form, kind, seed, d, dtype):
     X = awkward_rows(kind, seed, 200, d, dtype)
     centers = X[:2]
-    for each in centra.rounds(X, 2, init=centers, empty="keep"):
+    for each in centra.rounds(form(X), 2, init=centers, empty="keep"):
         labels = reference.nearest(X, centers)
         assert np.array_equal(each.labels, labels)
         assert each.sizes.tolist() == np.bincount(labels, minlength=2).tolist()

@@ -31,6 +31,7 @@ from centra.kernels.sparse_screen import (
 )
 from centra.kernels.sums import Sums
 from centra.kernels.survey import magnitudes
+from centra.kernels.two_centers import assign_sparse_to_two
 
 
 def bad_entry(rows: Rows, at: int, first_row: int = 0) -> ValueError:
@@ -75,7 +76,7 @@ class Digest:
 
 
 class SparsePlan:
-    """There is one screen for sparse rows. The plan also lets the blocks of an operation share a digest."""
+    """The screens for sparse rows. The plan also lets the blocks of an operation share a digest."""
 
     def __init__(self, n_threads: int) -> None:
         self.n_threads = n_threads
@@ -90,7 +91,7 @@ class SparsePlan:
         return True
 
     def screen(self, centers: NDArray, *, follow: bool) -> Screen:
-        return SparseScreen(centers, self.n_threads)
+        return SparseTwoScreen(centers) if len(centers) == 2 else SparseScreen(centers, self.n_threads)
 
 
 class SparseBlock(Block):
@@ -155,3 +156,24 @@ class SparseScreen(Screen):
 
     def within(self, block: SparseBlock, limits: NDArray, start: int, found: Found) -> tuple[int, int]:
         return within_sparse(*self._search(block), limits, start, found)
+
+
+class SparseTwoScreen(Screen):
+    """For two centres, a table of WIDTH would be mostly padding."""
+
+    def __init__(self, centers: NDArray) -> None:
+        self.move_to(centers)
+
+    def move_to(self, centers: NDArray) -> None:
+        self.centers, self.digest = centers, Digest(centers, 1)
+        self.gap = np.subtract(centers[1], centers[0], dtype=np.float64)
+
+    def assign(self, block: SparseBlock) -> None:
+        assign_sparse_to_two(block.rows, self.digest.outlined, self.gap, self.digest.spread(), block.labels)
+
+    def within(self, block: SparseBlock, limits: NDArray, start: int, found: Found) -> tuple[int, int]:
+        return self._general.within(block, limits, start, found)
+
+    @cached_property
+    def _general(self) -> SparseScreen:
+        return SparseScreen(self.centers, 1)  # a screen that searches within limits is never moved

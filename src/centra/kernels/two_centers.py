@@ -1,10 +1,11 @@
-"""The nearer of two centres, with one bound a row (Hamerly 2010)."""
+"""The nearer of two centres, which is all that a split of bisecting k-means asks."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from centra.kernels.distance import quick_squared_distance, squared_distance, sum_error
 from centra.kernels.jit import kernel
+from centra.kernels.sparse import Outlined, Rows, Spread, entries, exact_distance
 
 #: More than any distance can lose to the underflow of its squares.
 _UNDERFLOW = 1e-150
@@ -15,7 +16,8 @@ def assign_to_two(rows: NDArray, centers: NDArray, before: NDArray, leads: NDArr
     """Update `labels` and `leads` for two centres that have moved from `before`.
 
     A row's lead is a lower bound on how much nearer its centre is than the other, less a margin far above
-    float64's rounding; 0 says nothing. By the triangle inequality it falls by at most the two moves.
+    float64's rounding; 0 says nothing. By the triangle inequality it falls by at most the two moves
+    (Hamerly 2010).
     """
     slack = sum_error(rows.shape[1])  # of a square, and so twice what its root needs
     drift = np.sqrt(squared_distance(before, 0, centers, 0)) + np.sqrt(
@@ -35,3 +37,26 @@ def assign_to_two(rows: NDArray, centers: NDArray, before: NDArray, leads: NDArr
                     rows, row, centers, 0
                 )
         leads[row] = lead
+
+
+@kernel
+def assign_sparse_to_two(
+    rows: Rows, outlined: Outlined, gap: NDArray, spread: Spread, labels: NDArray
+) -> None:
+    """Label sparse rows by one product each, with `gap`, the second centre less the first.
+
+    The two squared distances differ by |a|² - |b|² + 2 x·gap. Rounding moves that and both exact sums by
+    less than (d + 8) 2**-50 (|x|² + |a|² + |b|²) in all, so a greater difference has the right sign.
+    """
+    first, second, slack = outlined.norms[0], outlined.norms[1], (len(gap) + 8) * 2.0**-48
+    for row in range(len(labels)):
+        product = norm = 0.0
+        for at in entries(rows, row):
+            value = np.float64(rows.values[at])
+            product += value * gap[np.uint32(rows.columns[at])]
+            norm += value * value
+        difference = first - second + 2 * product
+        if abs(difference) <= slack * (norm + first + second) + _UNDERFLOW**2:
+            difference = exact_distance(rows, row, outlined, 0, spread)
+            difference -= exact_distance(rows, row, outlined, 1, spread)
+        labels[row] = difference > 0
