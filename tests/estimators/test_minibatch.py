@@ -174,3 +174,23 @@ def test_a_nan_is_found_though_no_batch_would_draw_it():
     X[123_456, 1] = np.nan
     with pytest.raises(ValueError, match="row 123456, column 1"):
         MiniBatchKMeans(2, compute_labels=False).fit(X)
+
+
+@pytest.mark.parametrize(
+    ("options", "sizes"),
+    [
+        ({"batch_size": 5}, [30] * 3),
+        ({"batch_size": 50, "n_init": 2}, [150] * 2),
+        ({"init_size": 77, "n_init": 1}, [77]),
+        ({"init_size": 9999, "n_init": 1}, [len(DIGITS)]),
+    ],
+)
+def test_the_number_of_starts_and_the_rows_that_they_see(options, sizes):
+    seen = []
+
+    def init(rows, k, random_state):
+        seen.append(len(rows))
+        return rows[:k]
+
+    MiniBatchKMeans(10, init=init, max_iter=1, **options).fit(DIGITS)
+    assert seen == sizes

@@ -67,8 +67,9 @@ class Tree(NamedTuple):
     children: NDArray  #: (2, nodes); a leaf is its own child
     labels: NDArray  #: (nodes,) of the leaves, numbered from left to right
 
-    def predict(self, data: Dataset, poles: NDArray) -> NDArray:
-        """The leaf of each row. `poles` are the tree's own, in the dtype of the data set."""
+    def predict(self, data: Dataset) -> NDArray:
+        """The leaf of each row."""
+        poles = self.poles.astype(data.dtype, copy=False)
         return self.labels[np.concatenate(data.map(_leaves, poles, self.children))]
 
 

@@ -88,7 +88,7 @@ class CentersEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Cluste
         """Called only once a fit has succeeded, so that one that fails leaves the last model whole."""
         self.cluster_centers_, self.n_features_in_ = centers, centers.shape[1]
         if names is None:
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
         else:
             self.feature_names_in_ = names
 

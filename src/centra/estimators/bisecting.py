@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from centra.algorithms.bisecting import Halve, Split, bisect, two_means
 from centra.algorithms.moving import Rules
-from centra.clustering import beside
 from centra.data.dataset import Dataset
 from centra.data.selection import Selection
 from centra.estimators.base import CentersEstimator, FewClustersWarning, check_idle_options, is_verbose
@@ -36,7 +35,7 @@ class BisectingKMeans(CentersEstimator):
     n_init : int
         Starts to try for each split.
     max_iter, tol, random_state, n_threads
-        As in `centra.fit`, for each split.
+        As in `centra.fit`, for each split. With 100 features or more, `tol` counts tenfold.
     verbose : int
         If not 0, print the centres of each split.
     copy_x, algorithm
@@ -109,7 +108,9 @@ class BisectingKMeans(CentersEstimator):
     def predict(self, X: Any) -> NDArray:
         """The leaf that each row reaches by always going to the nearer half of a split."""
         _, X = self._centers_and_rows(X)
-        return self._tree.predict(*beside(self._tree.poles, X, self.metric, thread_count(self.n_threads)))
+        rows = Selection.of(X, None, thread_count(self.n_threads))
+        data = rows.open_once(len(self._tree.poles), self._tree.poles.dtype)
+        return self._tree.predict(data)
 
     def _halver(self) -> Halve:
         if not isinstance(self.init, str) and not callable(self.init):

@@ -60,7 +60,7 @@ class MiniBatchKMeans(CentersEstimator):
     n_init : int or "auto"
         Starts to try. "auto" is 3, but 1 for "k-means++" in `fit`.
     reassignment_ratio : float
-        A centre with less than this part of the busiest one's rows is moved, unless they need it.
+        A centre with less than this part of the busiest one's rows is moved, unless it lies far off.
 
     Attributes
     ----------
@@ -118,6 +118,7 @@ class MiniBatchKMeans(CentersEstimator):
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Cluster the rows of X. `y` is ignored."""
         self._warn_of_idle_restarts()
+        wants_labels = flag("compute_labels", self.compute_labels)
         names, rows = column_names(X), Selection.of(X, sample_weight, thread_count(self.n_threads))
         schedule, verbose = self._schedule(rows.n_samples), is_verbose(self.verbose)
         sampler = Sampler(rows, generator(self.random_state))
@@ -130,10 +131,10 @@ class MiniBatchKMeans(CentersEstimator):
                 if progress.ending:
                     print(f"Converged ({progress.ending}) at {at}")
         stream = progress.stream
-        if flag("compute_labels", self.compute_labels):
+        if wants_labels:
             stream = self._label(stream, whole, use_all=True)
         else:
-            vars(self).pop("labels_", None)
+            self.__dict__.pop("labels_", None)
             self.inertia_ = progress.cost * rows.total_weight
         self.n_iter_ = math.ceil(stream.n_steps * schedule.batch_size / rows.n_samples)
         # The batches had no weights, but those of a later `partial_fit` may.
