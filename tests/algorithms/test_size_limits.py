@@ -72,8 +72,25 @@ def test_a_long_way_to_balance_ends_at_the_linear_programs_optimum(least, most, 
 
 def test_a_far_start_leaves_no_rounding_behind():
     X = awkward_rows("noise", 0, 60, 2)
-    result = centra.fit(X, 4, init=[[0, 0], [1, 0], [1e12, 0], [0, -1e15]], size_min=15, size_max=15)
-    assert_optimal(X, result, 15, 15)
+    start = [[0, 0], [1, 0], [1e12, 0], [0, -1e15]]
+    assert_optimal(X, centra.fit(X, 4, init=start, size_min=15, size_max=15, max_iter=1), 15, 15)
+
+
+def test_rounding_beside_a_vast_outlier_does_not_keep_rows_moving():
+    X = awkward_rows("noise", 0, 150, 2)
+    X[0] = 1e22
+    assert centra.fit(X, 6, init="first", size_max=27, tol=0).converged
+
+
+def test_an_outlier_does_not_blur_the_other_clusters():
+    X = awkward_rows("noise", 0, 150, 2)
+    X[0] = 1e9
+    result = centra.fit(X, 6, init="first", size_max=27)
+    others = result.labels != result.labels[0]
+    costs = reference.squared_distances(X[others], result.centers)
+    own = costs[np.arange(len(costs)), result.labels[others]].sum()
+    assert result.converged
+    assert own == pytest.approx(least_cost(np.delete(costs, result.labels[0], axis=1), 0, 27), rel=1e-9)
 
 
 def test_inertia_never_rises_and_the_centres_end_as_means():

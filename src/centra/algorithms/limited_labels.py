@@ -65,6 +65,7 @@ class _LimitedPlan:
         self, data: Dataset, problem_for: Callable[[NDArray], Problem], limits: Limits, n_threads: int
     ) -> None:
         self.data, self.problem_for, self.limits, self.n_threads = data, problem_for, limits, n_threads
+        self.weights = data.weights()
 
     def fits(self, centers: NDArray) -> bool:
         return True
@@ -77,16 +78,28 @@ class _LimitedScreen(Screen):
     """Solves for all rows at once, from the last round's prices, and hands each block its part."""
 
     def __init__(self, plan: _LimitedPlan, centers: NDArray) -> None:
-        self.plan, self.prices = plan, np.zeros(len(centers))
-        self.move_to(centers)
+        self.plan, self.centers = plan, centers
+        self.labels, self.prices = self._solve(np.zeros(len(centers) + 1))
+
+    def _solve(self, prices: NDArray) -> tuple[NDArray, NDArray]:
+        plan = self.plan
+        return cheapest_assignment(plan.problem_for(self.centers), plan.limits, prices, plan.n_threads)
+
+    def _costs(self, labels: NDArray) -> NDArray:
+        distances, weights = self.plan.data.distances_by(self.centers, labels), self.plan.weights
+        return distances * weights if len(weights) else distances
 
     def move_to(self, centers: NDArray) -> None:
-        plan = self.plan
-        solve = partial(cheapest_assignment, plan.problem_for(centers), plan.limits, n_threads=plan.n_threads)
-        self.centers, dearest = centers, np.abs(self.prices).max()
-        self.labels, self.prices = solve(self.prices)
-        if dearest and dearest > _DEAREST_PRICE * plan.data.inertia_by(centers, self.labels):
-            self.labels, self.prices = solve(np.zeros(len(centers)))
+        self.centers = centers
+        before = self._costs(self.labels)
+        labels, prices = self._solve(self.prices)
+        after = self._costs(labels)
+        if np.abs(self.prices).max() > _DEAREST_PRICE * after.sum():
+            labels, prices = self._solve(np.zeros_like(prices))
+            after = self._costs(labels)
+        self.prices = prices
+        if (after - before).sum() < 0:  # otherwise ties and rounding could move rows about for ever
+            self.labels = labels
 
     def assign(self, block: Block) -> None:
         block.labels[:] = self.labels[block.first : block.first + block.n_samples]

@@ -16,7 +16,7 @@ from centra.kernels.hartigan import MARGIN
 
 #: Tables with a place for each pair of clusters take about 32 bytes a place.
 MOST_CLUSTERS = 10_000
-#: Trials at an effort of 1, and the most work for them all, in rows times centres times (features + 16).
+#: Trials at an effort of 1, and the most work for a round of each, in about tenths of a nanosecond.
 _TRIALS, _TRIAL_WORK = 10, 2e9
 #: A trial's descent stops early; only the winner's is finished.
 _TRIAL_TOL = 1e-2
@@ -65,7 +65,8 @@ class SizeLimits:
         if not best.converged or best.inertia == 0 or len(best.centers) == 1:
             return best
         width = len(data.rows.values) / data.n_samples if hasattr(data, "rows") else data.n_features
-        work = len(best.centers) * (data.n_samples * (width + 16) + 16 * data.n_features)
+        k = len(best.centers)
+        work = k * (data.n_samples * (width + 16) + 16 * data.n_features + 4 * k * k)
         n_trials, leader = int(effort * min(_TRIALS, _TRIAL_WORK / work)), best
 
         def tried(centers: NDArray) -> Descent:

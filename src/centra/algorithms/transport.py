@@ -44,7 +44,10 @@ class Problem(NamedTuple):
 def cheapest_assignment(
     problem: Problem, limits: Limits, prices: NDArray, n_threads: int
 ) -> tuple[NDArray, NDArray]:
-    """The labels and the clusters' prices. Any `prices` will do; those of nearby centres are quickest."""
+    """The labels, and the prices of the clusters and the pool.
+
+    Any `prices` will do to start from; those of nearby centres are quickest.
+    """
     n_samples, n_clusters = problem.n_samples, problem.n_clusters
     placing, floors, market = _open_market(problem, limits, prices, n_threads)
     # Rows move one at a time. If many must, a sample finds prices that put most in place at once.
@@ -63,25 +66,26 @@ def cheapest_assignment(
 def _open_market(
     problem: Problem, limits: Limits, prices: NDArray, n_threads: int
 ) -> tuple[Placing, NDArray, Market]:
-    opening = np.zeros(len(prices) // STEP * STEP + STEP)
+    opening = np.zeros(-(-len(prices) // STEP) * STEP)
     opening[: len(prices)] = prices
     placing = Placing(np.empty(problem.n_samples, np.int32), np.empty(problem.n_samples), opening)
     floors = _place(problem, placing, n_threads)
-    sizes = np.bincount(placing.labels, minlength=len(prices))
-    quotas = np.where(prices == 0, sizes.clip(*limits), np.where(prices > 0, limits.most, limits.least))
+    sizes, premiums = np.bincount(placing.labels, minlength=problem.n_clusters), prices[:-1] - prices[-1]
+    quotas = np.where(premiums == 0, sizes.clip(*limits), np.where(premiums > 0, limits.most, limits.least))
     surpluses = np.append(sizes - quotas, quotas.sum() - problem.n_samples)
     return placing, floors, Market(opening.copy(), surpluses, quotas, *limits)
 
 
 def _closing_prices(market: Market) -> NDArray:
-    """The clusters' prices, counted from the pool's."""
+    """Counted from the median, so that a far cluster's vast price does not round off the others."""
     pool = len(market.quotas)
-    prices = market.prices[:pool]
-    if market.least == market.most:  # the pool never trades, so its price means nothing
-        return prices - np.sort(prices)[pool // 2]
-    # Rounding must not leave a price on a cluster that no limit holds.
-    lowest = np.where(market.quotas == market.least, -np.inf, 0)
-    return (prices - market.prices[pool]).clip(lowest, np.where(market.quotas == market.most, np.inf, 0))
+    prices = market.prices[: pool + 1] - np.sort(market.prices[:pool])[pool // 2]
+    if market.least == market.most:
+        prices[pool] = 0  # the pool never trades
+    # Rounding must not set a cluster's price apart from the pool's unless a limit holds it there.
+    lowest = np.where(market.quotas == market.least, -np.inf, prices[pool])
+    prices[:pool] = prices[:pool].clip(lowest, np.where(market.quotas == market.most, np.inf, prices[pool]))
+    return prices
 
 
 def _place(problem: Problem, placing: Placing, n_threads: int) -> NDArray:

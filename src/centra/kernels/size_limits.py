@@ -14,10 +14,14 @@ from numpy.typing import NDArray
 from centra.kernels.jit import inline, kernel, subroutine
 from centra.kernels.row_costs import Costs
 from centra.kernels.simd import bits, lane_min, load, lowest_bit, maximum, minimum, splat, store, where
-from centra.kernels.transfers import STEP, Placing, Rosters, Shortlists, cheapest_row, transfer
+from centra.kernels.transfers import STEP, Placing, Rosters, Shortlists, cheapest_row, renew_floors, transfer
 
 #: Why `balance` returned.
 BALANCED, PAUSED, OUT_OF_SLOTS = 0, 1, 2
+#: A floor and the same row's extra are added up in different orders, so may differ by this much.
+_ROUNDING = 2.0**-46
+#: With this many clusters for each row of one, renewing its floors costs less than misled searches do.
+_CLUSTERS_A_ROW = 16
 
 
 class Market(NamedTuple):
@@ -112,7 +116,7 @@ def balance(
                     return OUT_OF_SLOTS
                 floor = lists.floors[source, goal]
                 search.movers[goal], looked_at = cheapest_row(costs, placing, rosters, lists, source, goal)
-                is_free &= lists.floors[source, goal] <= floor
+                is_free &= lists.floors[source, goal] <= floor + abs(floor) * _ROUNDING
                 work -= (2 * looked_at + pool) * row_work
             goal = source
         if is_free:
@@ -143,4 +147,6 @@ def _follow(
             _open_trade(market, lists.floors, cluster)
         else:
             transfer(costs, placing, rosters, lists, search.row_costs, np.int64(search.movers[goal]), goal)
+            if rosters.sizes[source] * _CLUSTERS_A_ROW < pool:
+                renew_floors(costs, rosters, lists.floors, search.row_costs, source)
         goal = source

@@ -44,6 +44,14 @@ class Shortlists(NamedTuple):
     rows: NDArray  #: (k, k, length) int32
 
 
+@inline
+def _lower_floors(floors: NDArray, row_costs: NDArray, source: int) -> None:
+    own = row_costs[source]
+    for at in range(0, len(row_costs), STEP):
+        place = source * len(row_costs) + at
+        store(floors, place, minimum(load(row_costs, at, STEP) - own, load(floors, place, STEP)))
+
+
 @kernel
 def place_rows(
     costs: Costs, placing: Placing, floors: NDArray, row_costs: NDArray, first: int, last: int
@@ -67,10 +75,7 @@ def place_rows(
         is_winner = lane_numbers(STEP) == lane
         label = int(lane_min(where(is_winner, runs, np.inf))) + lane
         placing.labels[row], placing.margins[row] = label, lane_min(where(is_winner, second, best)) - least
-        own = row_costs[label]
-        for at in range(0, padded, STEP):
-            place = label * padded + at
-            store(floors, place, minimum(load(row_costs, at, STEP) - own, load(floors, place, STEP)))
+        _lower_floors(floors, row_costs, label)
 
 
 @inline
@@ -128,6 +133,17 @@ def cheapest_row(
         count = lists.counts[source, goal]
     lists.floors[source, goal] = lists.extras[source, goal, count - 1] if count else np.inf
     return rows[count - 1] if count else -1, looked_at
+
+
+@subroutine
+def renew_floors(costs: Costs, rosters: Rosters, floors: NDArray, row_costs: NDArray, source: int) -> None:
+    """Tighten all of a cluster's floors, which the rows that have left it may hold down."""
+    n_clusters = len(rosters.sizes)
+    for goal in range(n_clusters):
+        floors[source, goal] = np.inf
+    for slot in range(rosters.starts[source], rosters.starts[source] + rosters.sizes[source]):
+        all_costs(costs, np.int64(rosters.rows[slot]), row_costs[:n_clusters])
+        _lower_floors(floors, row_costs, source)
 
 
 @subroutine
