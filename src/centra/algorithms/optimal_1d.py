@@ -16,7 +16,7 @@ from centra.data.threads import default_threads, run_over_centers
 from centra.kernels.optimal_1d import Prefixes, Queue, extend_prefixes, trace_cuts
 from centra.kernels.spans import BUNDLE, Spans, fill_bridges, fill_bundles, measure_runs, weigh_bins
 
-#: The work budget, in values of non-zero weight. Each takes up to 130 bytes.
+#: The work budget, in values of non-zero weight. Each takes up to 150 bytes.
 MOST_VALUES = 10_000_000
 #: Prefixes solved between two chances for Ctrl-C.
 _PREFIXES_AT_ONCE = 1 << 17
