@@ -1,11 +1,14 @@
 """Data beyond memory and beyond one process: memory, time a round, Dask, and the sampled seeding.
 
-`python benchmarks/large_data.py [memory] [cap] [rounds] [dask] [seeding]`. The default leaves out `cap`,
-which writes an 8 GB file. The memory figures need Linux.
+`python benchmarks/large_data.py [memory] [cap] [rounds] [dask] [patient] [seeding]`. The default leaves out
+`cap`, which writes an 8 GB file, and `patient`, which lets dask-ml finish.
+The memory figures need Linux.
 """
 
 import itertools
+import math
 import resource
+import signal
 import statistics
 import sys
 import tempfile
@@ -16,13 +19,14 @@ from pathlib import Path
 
 import numpy as np
 import workloads
-from harness import in_process, print_table
+from harness import in_process, inertia_of, print_table
 
 import centra
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-FEATURES, ROUNDS = 384, 6
+FEATURES, ROUNDS = 384, 4
 DASK_SHAPE, DASK_K, DASK_CHUNK = (2_000_000, 25), 100, 250_000
+PATIENCE = 10  # dask-ml is stopped once it has taken this many times as long as centra
 
 
 def write_embeddings(path, gigabytes):
@@ -59,7 +63,7 @@ def watched_fit(path, k, options, cap):
 
 
 def memory_table(path, ks, cap=0):
-    options, rows = {"max_iter": ROUNDS, "refine": 0.1}, []
+    options, rows = {"max_iter": ROUNDS}, []
     for k in ks:
         peak, seconds = in_process(watched_fit, path, k, options, cap)
         limit = f"{cap / 1e9:g} GB" if cap else "none"
@@ -92,9 +96,9 @@ def timed_rounds(path, k, how):
     return statistics.median(np.diff(marks)[1:]), zlib.crc32(result.labels)
 
 
-def rounds_table(path):
+def rounds_table(path, ks=(16, 256)):
     rows = []
-    for k in (16, 256, 1024):
+    for k in ks:
         (mapped, labels), (unpruned, others) = (
             in_process(timed_rounds, path, k, how) for how in ("mapped", "unpruned")
         )
@@ -118,47 +122,53 @@ def persisted_blobs(client):
     return X
 
 
-def on_cluster(contender, same_start):
-    """Seconds for a fit and its labels (the second of two, if short), rounds, inertia, and a local fit's."""
+def _give_up(*_):
+    raise KeyboardInterrupt
+
+
+def on_cluster(contender, same_start, patience):
+    """Seconds for a fit and its labels, the inertia, and the gap to a local fit's; None if out of patience."""
     from cluster_fixture import loopback_cluster
 
-    options = {"random_state": 0}
-    if same_start:
-        options |= {"init": blobs(0)[:DASK_K], "max_iter": 10, "tol": 0}
     if contender == "dask-ml":
         from dask_ml.cluster import KMeans
     else:
         KMeans = centra.KMeans
+    start = blobs(0)[:DASK_K]
+    options = {"random_state": 0} | ({"init": start, "max_iter": 10, "tol": 0} if same_start else {})
     with loopback_cluster(processes=True) as client:
         X = persisted_blobs(client)
-        KMeans(DASK_K, init=blobs(0)[:DASK_K], max_iter=1).fit(X[::8])  # imports and compiles on the workers
-        began = time.perf_counter()
-        model = KMeans(DASK_K, **options).fit(X)
-        np.asarray(model.labels_)
-        seconds = time.perf_counter() - began
-        local = KMeans(DASK_K, **options).fit(X.compute()).inertia_ if contender == "centra" else None
-    return seconds, model.n_iter_, float(model.inertia_), local
+        KMeans(DASK_K, init=start, max_iter=1).fit(X).labels_.compute()  # the workers import and compile
+        signal.signal(signal.SIGALRM, _give_up)
+        signal.alarm(patience)
+        try:
+            began = time.perf_counter()
+            model = KMeans(DASK_K, **options).fit(X)
+            model.labels_.compute()
+            seconds = time.perf_counter() - began
+        except KeyboardInterrupt:
+            return None
+        signal.alarm(0)
+        X = X.compute()
+    gap = model.inertia_ / KMeans(DASK_K, **options).fit(X).inertia_ - 1 if contender == "centra" else None
+    return seconds, inertia_of(X, model.cluster_centers_), gap
 
 
-def dask_table():
+def dask_table(is_patient):
     rows = []
-    for same_start in (True, False):
-        ours, theirs = (in_process(on_cluster, name, same_start) for name in ("centra", "dask-ml"))
-        rows.append(
-            ["same start, 10 rounds" if same_start else "defaults", f"{ours[0]:.2f}", f"{theirs[0]:.1f}"]
-            + [
-                f"{theirs[0] / ours[0]:.1f}",
-                f"{ours[2] / theirs[2]:.4f}",
-                f"{abs(ours[2] / ours[3] - 1):.0e}",
-            ]
-        )
-    print_table(
-        ["fit", "centra, s", "dask-ml, s", "times as fast", "inertia / dask-ml's", "gap to local"], rows
-    )
+    for name, same_start in [("same start, 10 rounds", True), ("defaults", False)]:
+        seconds, inertia, gap = in_process(on_cluster, "centra", same_start, 0)
+        patience = 0 if is_patient else math.ceil(PATIENCE * seconds)
+        theirs = in_process(on_cluster, "dask-ml", same_start, patience)
+        compared = [f"over {patience}", f"over {PATIENCE}", ""]
+        if theirs:
+            compared = [f"{theirs[0]:.1f}", f"{theirs[0] / seconds:.1f}", f"{inertia / theirs[1]:.4f}"]
+        rows.append([name, f"{seconds:.2f}", *compared, f"{abs(gap):g}"])
+    print_table(["fit", "centra, s", "dask-ml, s", "times as fast", "inertia ratio", "gap to local"], rows)
 
 
 def round_costs():
-    """For so many parts: a round's milliseconds in all, in tasks, and with no work; a part's bytes each way."""
+    """A round's milliseconds in all, in tasks and with no work, and a part's bytes each way."""
     import pickle
 
     from cluster_fixture import loopback_cluster
@@ -201,7 +211,7 @@ def round_costs():
 
 
 def seeding_gaps(name, k, n_seeds):
-    """The mean inertia of Lloyd's result from sampled seeds over that from greedy ones, and each one's seconds."""
+    """Lloyd's mean final inertia from sampled seeds over that from greedy ones, and each one's seconds."""
     from centra.algorithms.sampled_seeding import sampled_seeds
     from centra.algorithms.seeding import greedy_seeds
     from centra.data.opening import open_dataset
@@ -230,14 +240,14 @@ def main(parts=("memory", "rounds", "dask", "seeding")):
         if "memory" in parts or "rounds" in parts:
             write_embeddings(path, 2)
         if "memory" in parts:
-            memory_table(path, (16, 1024))
+            memory_table(path, (16, 256))
         if "rounds" in parts:
             rounds_table(path)
         if "cap" in parts:
             write_embeddings(path, 8)
             memory_table(path, (256,), cap=2 * 10**9)
     if "dask" in parts:
-        dask_table()
+        dask_table("patient" in parts)
         header = ["parts", "round, ms", "compute, ms", "scheduler, ms", "bytes to a part", "bytes from it"]
         print_table(header, in_process(round_costs))
     if "seeding" in parts:

@@ -55,3 +55,7 @@ def check_not_input(output: str | os.PathLike[str], source: str | os.PathLike[st
     """Raise if writing `output` would destroy `source`, under whatever name or link."""
     if Path(output).is_file() and Path(source).is_file() and Path(output).samefile(source):
         raise ValueError(f"cannot write {output}: it is the input file; choose another name")
+    if Path(source).is_dir() and Path(output).resolve().is_relative_to(Path(source).resolve()):
+        raise ValueError(
+            f"cannot write {output}: it would be among the input's shards; choose another folder"
+        )

@@ -10,12 +10,13 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from centra import __version__, model_file
+from centra import model_file
 from centra.algorithms.lloyd import Descent, Round, descend
 from centra.algorithms.moving import Rules
 from centra.algorithms.starts import Start
@@ -68,12 +69,12 @@ class Journal:
         self._path, self._next, self._quiet_until = path, 0, 0.0
         self._first_state = _as_json(rng.bit_generator.state)
         self._fit = {
-            name: hashlib.sha256(value).hexdigest() if isinstance(value, np.ndarray) else _as_json(value)
+            name: hashlib.sha256(value.data).hexdigest() if isinstance(value, np.ndarray) else _as_json(value)
             for name, value in options.items()
         } | {
             "random_state": self._first_state if is_seeded else None,
             "data or weights": fingerprint(data),
-            "version of centra": __version__,
+            "version of centra": version("centra"),
         }
         self._steps: list[tuple[NDArray, dict[str, Any]]] = []
         if os.path.exists(path):

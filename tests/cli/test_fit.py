@@ -91,7 +91,7 @@ def test_cell_text_cannot_drive_the_terminal(centra):
         (["input.csv", "--report", "input.csv"], "it is the input file"),
         (["input.csv", "--out", "a.csv", "--model", "a.csv"], "same name"),
         (["input.csv", "--out", "a.csv", "--report", "absent/report.html"], "no folder"),
-        (["input.csv", "--out", "a.docx"], ".csv, .tsv, .xlsx and .parquet"),
+        (["input.csv", "--out", "a.docx"], ".csv, .tsv, .xlsx, .parquet and .npy"),
         (["input.csv", "--out", "a.csv", "-k", 500], "500 clusters from 120 rows"),
         (["input.csv", "--metric", "manhattan"], "manhattan"),
         (["input.csv", "--seed", "x"], "--seed"),

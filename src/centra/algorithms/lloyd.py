@@ -97,11 +97,11 @@ def until_settled(data: Dataset, rounds: Iterator[Round], tol: float) -> Iterato
     few_rows, inertia = math.sqrt(tol) * data.n_samples, math.inf
     for each in rounds:
         settled = each.is_last or (tol > 0 and each.shift == 0)
-        if not settled and each.changed <= few_rows and not len(each._move.relocated_rows):
-            # Inertia only falls, so an old figure can say "go on" without a pass over the rows.
-            if each._saving <= _LAST_SAVING * tol * inertia:
-                inertia, without_worst_row = data.costs(each._start)
-                settled = each._saving <= _LAST_SAVING * tol * without_worst_row
+        is_quiet = each.changed <= few_rows and not len(each._move.relocated_rows)
+        # Inertia only falls, so an old figure can say "go on" without a pass over the rows.
+        if not settled and is_quiet and each._saving <= _LAST_SAVING * tol * inertia:
+            inertia, without_worst_row = data.costs(each._start)
+            settled = each._saving <= _LAST_SAVING * tol * without_worst_row
         yield each, settled
         if settled:
             return

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from centra.cli.outputs import JsonOption, MissingOption, OutOption, check_outputs, print_json, tell_remarks
+from centra.cli.outputs import (
+    JsonOption,
+    MemoryOption,
+    MissingOption,
+    OutOption,
+    check_outputs,
+    print_json,
+    tell_remarks,
+)
 from centra.cli.progress import showing_progress
 from centra.cli.reading_options import with_reading_options
 from centra.cli.terminal import tell
@@ -19,7 +27,8 @@ if TYPE_CHECKING:
 @with_reading_options
 def fit(
     file: Annotated[
-        str, Argument(metavar="FILE", help="CSV, xlsx, Parquet, JSON or .npy; - for standard input.")
+        str,
+        Argument(metavar="FILE", help="CSV, xlsx, Parquet, JSON, .npy or a folder; - for standard input."),
     ],
     k: Annotated[
         str, Option("-k", "--clusters", metavar="K", help="A number, a range such as 2..10, or auto (1..10).")
@@ -37,6 +46,13 @@ def fit(
     size_min: Annotated[int | None, Option(metavar="N", help="The fewest rows in a cluster.")] = None,
     size_max: Annotated[int | None, Option(metavar="N", help="The most rows in a cluster.")] = None,
     seed: Annotated[int, Option(metavar="N", min=0, help="The same seed gives the same result.")] = 0,
+    memory: MemoryOption = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Fit on the workers of this Dask scheduler.")
+    ] = None,
+    checkpoint: Annotated[
+        Path | None, Option(metavar="FILE", help="Keep progress here, and go on from it if it exists.")
+    ] = None,
     out: OutOption = None,
     model: Annotated[Path | None, Option(metavar="FILE", help="Save a model for centra predict.")] = None,
     report: Annotated[Path | None, Option(metavar="FILE", help="Write a report as one HTML file.")] = None,
@@ -50,7 +66,7 @@ def fit(
     from centra.tables import segment
 
     warnings.simplefilter("ignore", FewDistinctRowsWarning)  # the segments' own warnings say it
-    check_outputs([file], out, model, report)
+    check_outputs([file], out, model, report, checkpoint)
     with showing_progress() as show:
         segments = segment(
             file,
@@ -64,6 +80,9 @@ def fit(
             size_min=size_min,
             size_max=size_max,
             random_state=seed,
+            memory=memory,
+            scheduler=scheduler,
+            checkpoint=checkpoint,
             on_step=show,
             **reading,
         )

@@ -16,9 +16,14 @@ if TYPE_CHECKING:
 
 OutOption = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="Write every row with its cluster: .csv, .tsv, .xlsx or .parquet."),
+    typer.Option(
+        metavar="FILE", help="Write every row with its cluster: .csv, .tsv, .xlsx or .parquet; .npy: labels."
+    ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the summary.")]
+MemoryOption = Annotated[
+    str | None, typer.Option(metavar="SIZE", help="A budget such as 2GB; a file that needs more is streamed.")
+]
 MissingOption = Annotated[
     str | None, typer.Option(metavar="HOW", help="For empty cells: median (default), drop or error.")
 ]
@@ -45,7 +50,9 @@ def tell_remarks(assignment: Assignment, out: Path | None) -> None:
         tell("note", decision)
     for warning in assignment.warnings:
         tell("warning", warning)
-    if out is not None:
+    if out is not None and out.suffix.lower() == ".npy":
+        tell("wrote", f"{out} (each row's cluster)")
+    elif out is not None:
         added = ", ".join(f'"{column.name}"' for column in assignment.added_columns())
         tell("wrote", f"{out} (every row, with {added} added)")
 

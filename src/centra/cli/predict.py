@@ -4,7 +4,15 @@ from typing import Annotated, Any
 
 from typer import Argument
 
-from centra.cli.outputs import JsonOption, MissingOption, OutOption, check_outputs, print_json, tell_remarks
+from centra.cli.outputs import (
+    JsonOption,
+    MemoryOption,
+    MissingOption,
+    OutOption,
+    check_outputs,
+    print_json,
+    tell_remarks,
+)
 from centra.cli.progress import showing_progress
 from centra.cli.reading_options import with_reading_options
 
@@ -12,8 +20,11 @@ from centra.cli.reading_options import with_reading_options
 @with_reading_options
 def predict(
     model: Annotated[str, Argument(metavar="MODEL", help="A file from centra fit --model, or from save().")],
-    file: Annotated[str, Argument(metavar="FILE", help="The new rows; - for standard input.")],
+    file: Annotated[
+        str, Argument(metavar="FILE", help="The new rows: a file or folder; - for standard input.")
+    ],
     missing: MissingOption = None,
+    memory: MemoryOption = None,
     out: OutOption = None,
     as_json: JsonOption = False,
     *,
@@ -32,9 +43,9 @@ def predict(
         show("assigning rows")
         loaded = load(model)
         if isinstance(loaded, Segmentation):
-            rows, names = loaded.assign(file, missing=missing, **reading), loaded.names
+            rows, names = loaded.assign(file, missing=missing, memory=memory, **reading), loaded.names
         else:
-            rows = assign(file, loaded, None, missing=missing, **reading)
+            rows = assign(file, loaded, None, missing=missing, memory=memory, **reading)
             names = [f"cluster {cluster}" for cluster in range(len(loaded.centers))]
         if out is not None:
             show("writing")

@@ -51,9 +51,9 @@ def machine_memory() -> float:
     return min(limits, default=0)
 
 
-def _is_mapped(rows: Any) -> bool:
+def is_mapped(rows: Any) -> bool:
     if isinstance(rows, Shards):
-        return any(map(_is_mapped, rows.pieces))
+        return any(map(is_mapped, rows.pieces))
     while isinstance(rows, np.ndarray):
         rows = rows.base
     return isinstance(rows, mmap.mmap)
@@ -68,7 +68,7 @@ def bytes_a_row(matrix: Any, memory: float | None, unit: bool) -> float | None:
     if unit or not is_readable(matrix):
         most += matrix.size * (center_dtype if unit else row_dtype)(matrix.dtype).itemsize
     if memory is None:
-        memory = max(MAPPED_BUDGET, 0 if _is_mapped(matrix) else _SHARE_OF_MACHINE * machine_memory())
+        memory = max(MAPPED_BUDGET, 0 if is_mapped(matrix) else _SHARE_OF_MACHINE * machine_memory())
     return None if most <= memory else max(memory / n_samples - _LABEL_BYTES, 0)
 
 
@@ -86,7 +86,7 @@ def in_own_pages(cached: Any) -> Any:
     """
     if isinstance(cached, tuple):
         return getattr(type(cached), "_make", tuple)(map(in_own_pages, cached))
-    if size_of(cached) < _WORTH_OWN_PAGES or _is_mapped(cached):
+    if size_of(cached) < _WORTH_OWN_PAGES or is_mapped(cached):
         return cached
     moved = np.ndarray(cached.shape, cached.dtype, mmap.mmap(-1, cached.nbytes, access=mmap.ACCESS_COPY))
     moved[...] = cached

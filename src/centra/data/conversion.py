@@ -21,7 +21,7 @@ def converted(source: NDArray, dtype: np.dtype) -> NDArray:
     """C-ordered and aligned rows of float32 or float64: `source` itself, if it is that already."""
     if source.dtype == _HALF and CAN_WIDEN_HALVES and source.size >= _WORTH_A_KERNEL:
         rows = aligned(source.shape, dtype)
-        widen_halves(read_only(np.require(source, requirements="CA").view(np.int16)), rows)
+        widen_halves(read_only(np.require(source, requirements=["C", "A"]).view(np.int16)), rows)
         return rows
     rows = np.ascontiguousarray(source, dtype)
     return rows if rows.flags.aligned else rows.copy()

@@ -23,7 +23,7 @@ from centra.data.dense import DenseBlock
 from centra.data.opening import open_dataset
 
 #: Small chunks are joined up to this size, since each part costs the scheduler milliseconds a round.
-_JOINED_BYTES = 128e6
+_JOINED_BYTES = 32e6
 
 
 def _as_array(X: Any) -> da.Array:

@@ -1,7 +1,7 @@
 """Several matrices read as one, without joining them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,10 +26,19 @@ class Shards:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray:
         return np.concatenate(self.pieces, dtype=dtype or self.dtype, casting="unsafe")
 
-    def __getitem__(self, rows: slice | NDArray) -> Any:
-        """A run of rows without a copy, or a copy of the rows with the given numbers."""
+    @property
+    def T(self) -> Iterator[NDArray]:
+        return (self[:, column] for column in range(self.shape[1]))
+
+    def __getitem__(self, rows: Any) -> Any:
+        """A run of rows without a copy; or a copy of a row, of rows by number, or of `[rows, column]`."""
         if isinstance(rows, slice):
             return self._run(*rows.indices(len(self))[:2])
+        if isinstance(rows, tuple):
+            column = Shards([piece[:, rows[1], None] for piece in self.pieces], self.dtype)
+            return np.asarray(column[rows[0]])[..., 0]
+        if np.ndim(rows) == 0:
+            return self[np.array([rows])][0]
         taken, owners = np.empty((len(rows), self.shape[1]), self.dtype), self._owner(rows)
         for owner in np.unique(owners):
             taken[owners == owner] = self.pieces[owner][rows[owners == owner] - self._starts[owner]]

@@ -27,7 +27,7 @@ def draw_by_chance(chances: NDArray, first: int, key: int, drawn: NDArray) -> in
 
 
 @kernel
-def digest_rows(patterns: NDArray, first: int) -> int:
+def digest_rows(patterns: NDArray, first: int) -> np.uint64:
     """A sum of hashes of 64-bit patterns, each with its row's number. Blocks' sums add up, modulo 2**64."""
     total = np.uint64(0)
     for place in range(len(patterns)):

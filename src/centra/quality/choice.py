@@ -28,6 +28,7 @@ def choose_k(
     random_state: RandomState = None,
     metric: str = "euclidean",
     n_threads: int | None = None,
+    memory: float | str | None = None,
 ) -> KChoice:
     """Fit each candidate number of clusters, and choose the one that the data supports best.
 
@@ -40,7 +41,7 @@ def choose_k(
     X : array, sparse matrix or data frame of shape (n_samples, n_features)
     candidates : iterable of int
         Those above the number of distinct rows are not tried.
-    sample_weight, random_state, metric, n_threads
+    sample_weight, random_state, metric, n_threads, memory
         As for `centra.fit`.
 
     Examples
@@ -50,7 +51,7 @@ def choose_k(
     """
     wanted = _checked_candidates(candidates)
     seed, rng = seed_and_generator(random_state)
-    sweeper = Sweeper(metric, seed, thread_count(n_threads))
+    sweeper = Sweeper(metric, seed, thread_count(n_threads), memory)
     sample = draw_sample(X, sample_weight, metric, wanted[-1], rng)
     tried = _possible(wanted, sample)
     ks = sorted({1, *tried})

@@ -14,6 +14,7 @@ from centra.data.checks import (
     read_only,
     row_dtype,
 )
+from centra.data.shards import Shards
 from centra.options import RandomState, generator
 
 CELLS_AT_ONCE = 1 << 20
@@ -23,7 +24,7 @@ def checked_rows(X: Any) -> Any:
     """A 2-D array or a CSR array of finite numbers; it is not copied where it already is one."""
     if is_sparse(X):
         return _checked_sparse(X)
-    X = as_matrix(X)
+    X = X if isinstance(X, Shards) else as_matrix(X)
     step = max(CELLS_AT_ONCE // X.shape[1], 1)
     for start in range(0, len(X), step):
         checked_magnitudes(

@@ -20,6 +20,7 @@ class Sweeper:
     metric: str
     seed: int
     n_threads: int | None
+    memory: float | str | None = None
 
     def sweep(
         self, rows: NDArray[np.floating], weights: NDArray[np.float64], ks: Sequence[int]
@@ -45,4 +46,5 @@ class Sweeper:
             metric=self.metric,
             random_state=self.seed,
             n_threads=self.n_threads,
+            memory=self.memory,
         )

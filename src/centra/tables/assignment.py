@@ -42,7 +42,7 @@ class Assignment:
         return typed_cells(self._rows()).hstack(self.added_columns())
 
     def write(self, path: str | os.PathLike[str]) -> None:
-        """Write the rows of `to_frame` as .csv, .tsv, .xlsx or .parquet."""
+        """Write the rows of `to_frame` as .csv, .tsv, .xlsx or .parquet, or the labels as .npy."""
         from centra.tables.writing import write_rows
 
         self._protect_source(path)

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from centra.clustering import Clustering
+from centra.data.scratch import tiles
 from centra.tables.remarks import Remarks
 from centra.tables.roles import is_small_integers
 from centra.tables.wording import counted, data_rows, listed, quoted
@@ -15,7 +16,9 @@ FAR_RADII = 2.0  # a tiny cluster holds outliers if it lies this many radii of t
 
 def check_directions(points: np.ndarray, used: np.ndarray, metric: str) -> None:
     """The engine refuses such rows too, but counts among the used rows and not the file's."""
-    if metric == "cosine" and len(zero := used[~points.any(axis=1)]):
+    if metric != "cosine":
+        return
+    if len(zero := np.concatenate([used[place][~tile.any(axis=1)] for place, tile in tiles(points)])):
         raise ValueError(f"--metric cosine compares directions, and all zeros have none ({data_rows(zero)})")
 
 

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from centra.data.checks import row_dtype
+from centra.data.scratch import empty_beside, tiles
 from centra.tables.remarks import Remarks
 from centra.tables.wording import counted, data_rows, listed
 
@@ -36,7 +38,7 @@ def check_policy(missing: str | None) -> None:
 def check_numeric(table: Table, name: str) -> None:
     """Refuse a column of text or dates where numbers are needed."""
     if table.kinds[name] in ("text", "date"):
-        cells = table.cells[name].drop_nulls().head(1000).to_list()
+        cells = table.cells[name].drop_nulls().head(1000).to_list() or [""]
         example = next((cell for cell in cells if any(map(str.isalpha, str(cell)))), cells[0])
         kind = "text" if table.kinds[name] == "text" else "dates"
         raise ValueError(f'column "{name}" holds {kind}, such as "{example}", where numbers are needed')
@@ -68,30 +70,44 @@ def complete_rows(
 
     Without `fill`, the policy must be "drop" or "error".
     """
-    if not np.isnan(values.min()):
+    if not any(np.isnan(tile.min()) for _, tile in tiles(values)):
         return CompleteRows(features, np.arange(len(values)), values, 0)
-    gaps = np.isnan(values)
+    gaps = np.concatenate([np.isnan(tile).sum(axis=1, dtype=np.int32) for _, tile in tiles(values)])
     if missing == "error":
-        row, column = divmod(int(gaps.argmax()), len(features))
+        row = int(np.argmax(gaps > 0))
+        column = np.isnan(values[row]).argmax()
         raise ValueError(
             f'column "{features[column]}" has no value in {data_rows([row])}; '
             f"fill the cell, or pass {'' if fill is None else '--missing median or '}--missing drop"
         )
-    unusable = gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1)
+    unusable = gaps > 0 if missing == "drop" else gaps == len(features)
     if unusable.any():
         remarks.warnings.append(
             f"Gave no cluster to {counted(int(unusable.sum()), 'row')} with "
             f"{'gaps' if missing == 'drop' else 'no values'} ({data_rows(np.flatnonzero(unusable))})."
         )
-    values, gaps = values[~unusable], gaps[~unusable]
-    if fill is not None and gaps.any():
-        np.copyto(values, fill, where=gaps)
-        remarks.warnings.append(_describe_filling(gaps, features))
-    return CompleteRows(features, np.flatnonzero(~unusable), values, int(gaps.sum()))
+    kept, counts = _filled(values, ~unusable, fill)
+    if counts.any():
+        remarks.warnings.append(_describe_filling(counts, int(np.count_nonzero(gaps[~unusable])), features))
+    return CompleteRows(features, np.flatnonzero(~unusable), kept, int(counts.sum()))
 
 
-def _describe_filling(gaps: np.ndarray, features: list[str]) -> str:
-    counts, n_rows = gaps.sum(axis=0), int(gaps.any(axis=1).sum())
+def _filled(values: np.ndarray, usable: np.ndarray, fill: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+    """The usable rows, and how many cells of each column were filled."""
+    kept = empty_beside(values, (int(usable.sum()), values.shape[1]), row_dtype(values.dtype))
+    counts, first = np.zeros(values.shape[1], int), 0
+    for place, tile in tiles(values):
+        rows = tile[usable[place]]
+        if fill is not None:
+            gaps = np.isnan(rows)
+            np.copyto(rows, fill, where=gaps)
+            counts += gaps.sum(axis=0)
+        kept[first : first + len(rows)] = rows
+        first += len(rows)
+    return kept, counts
+
+
+def _describe_filling(counts: np.ndarray, n_rows: int, features: list[str]) -> str:
     worst = [f'{counts[j]:,} in "{features[j]}"' for j in np.argsort(-counts, kind="stable") if counts[j]]
     return (
         f"Filled {counted(int(counts.sum()), 'missing cell')} in {counted(n_rows, 'row')} "

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from centra.clustering import Clustering
+from centra.data.scratch import empty_beside, tiles
 from centra.tables import gaps, sources
 from centra.tables.assignment import Assignment, spread_over_rows
 from centra.tables.column_names import find_columns, folded
@@ -24,13 +25,14 @@ def assign(
     *,
     missing: str | None = None,
     na: sources.MissingValues = (),
+    memory: float | str | None = None,
     **reading: Any,
 ) -> Assignment:
     """Assign each row of `source`. Without a preparation, the numbers are taken as they are."""
     gaps.check_policy(missing)
     remarks = Remarks()
     na, use_codes = sources.parse_na(na)
-    table = sources.read(source, [*na, *(preparation.na if preparation else [])], reading, remarks)
+    table = sources.read(source, [*na, *(preparation.na if preparation else [])], reading, remarks, memory)
     if preparation is None:
         rows = _plain_rows(table, clustering.centers.shape[1], missing, remarks)
     else:
@@ -72,11 +74,14 @@ def _prepared_rows(
     gaps.check_strays(table, columns, missing, remarks)
     values = feature_matrix(table, columns)
     for code in preparation.codes if use_codes else []:
-        is_code = (values == code) & ((code < preparation.low) | (code > preparation.high))
-        if is_code.any():
-            values = np.where(is_code, np.nan, values)
+        outside = (code < preparation.low) | (code > preparation.high)
+        if count := sum(np.count_nonzero((tile == code) & outside) for _, tile in tiles(values)):
+            blanked = empty_beside(values, values.shape, values.dtype)
+            for place, tile in tiles(values):
+                blanked[place] = np.where((tile == code) & outside, np.nan, tile)
+            values = blanked
             remarks.warnings.append(
-                f"Took {code:.15g} for missing in {counted(int(is_code.sum()), 'cell')}, as in training."
+                f"Took {code:.15g} for missing in {counted(int(count), 'cell')}, as in training."
             )
     return gaps.complete_rows(values, columns, preparation.fill, missing, remarks)
 

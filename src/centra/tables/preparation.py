@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from centra.data.scratch import on_disk, tiles
 from centra.tables.gaps import check_policy
 from centra.tables.scaling import DESCRIPTIONS, Scaling
 
@@ -73,6 +74,8 @@ def feature_matrix(table: Table, features: list[str]) -> np.ndarray:
     """The named columns as (rows, features), NaN where missing. A whole array is passed on uncopied."""
     if table.array is not None and features == table.numbers.columns:
         return table.array
+    if table.batches is not None:
+        return _streamed_matrix(table, features)
     import polars as pl
 
     no_values = pl.Series(dtype=pl.Float64).clear(table.cells.height)
@@ -80,6 +83,19 @@ def feature_matrix(table: Table, features: list[str]) -> np.ndarray:
     return pl.DataFrame(columns).cast(pl.Float64).to_numpy()
 
 
+def _streamed_matrix(table: Table, features: list[str]) -> np.ndarray:
+    values = on_disk((table.cells.height, len(features)), np.float64, "F")
+    if table.array is not None:
+        columns = [table.cells.get_column_index(name) for name in features]
+        for place, tile in tiles(table.array):
+            values[place] = tile[:, columns]
+    else:
+        for at, name in enumerate(features):
+            values[:, at] = table.numbers[name].to_numpy() if name in table.numbers else np.nan
+    return values
+
+
 def column_ranges(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The least and greatest of each column, gaps aside."""
-    return np.fmin.reduce(values, axis=0).astype(float), np.fmax.reduce(values, axis=0).astype(float)
+    ends = np.array([(np.fmin.reduce(tile), np.fmax.reduce(tile)) for _, tile in tiles(values)], float)
+    return np.fmin.reduce(ends[:, 0]), np.fmax.reduce(ends[:, 1])

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from centra.data.scratch import empty_beside, tiles
+
 # Columns come in and rows go out; turning this many at a time keeps them in cache.
 TILE_ROWS = 2048
 
@@ -47,11 +49,10 @@ class Scaling:
         """Scale rows; without scaling this is `values` itself, not a copy."""
         if self.method == "none":
             return values
-        scaled = np.empty(values.shape)
-        for start in range(0, len(values), TILE_ROWS):
-            tile = values[start : start + TILE_ROWS]
+        scaled = empty_beside(values, values.shape, np.float64)
+        for place, tile in tiles(values, TILE_ROWS):
             logged = _signed_log(tile, self.log_unit) if self.method == "log" else tile
-            scaled[start : start + TILE_ROWS] = (logged - self.offset) / self.spread
+            scaled[place] = (logged - self.offset) / self.spread
         return scaled
 
     def invert(self, scaled: np.ndarray) -> np.ndarray:

@@ -74,7 +74,7 @@ class Segmentation(Assignment):
     def assign(self, source: Any, **options: Any) -> Assignment:
         """Give the rows of another table their nearest clusters, with warnings about any that look wrong.
 
-        `options` are `missing`, `na` and the reading options of `centra.segment`.
+        `options` are `missing`, `na`, `memory` and the reading options of `centra.segment`.
         """
         from centra.tables.predicting import assign
 

@@ -1,6 +1,8 @@
 """The analyst's whole job: read, prepare, cluster, describe."""
 
+import os
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +10,9 @@ import numpy as np
 
 from centra.algorithms.lloyd import Round
 from centra.clustering import Clustering
+from centra.data.scheduler import connected
+from centra.data.scratch import tiles
+from centra.data.shipping import on_workers
 from centra.fitting import fit
 from centra.tables import diagnostics, sources
 from centra.tables.assignment import spread_over_rows
@@ -39,6 +44,9 @@ def segment(
     size_max: int | None = None,
     random_state: int | np.random.Generator | None = 0,
     n_threads: int | None = None,
+    memory: float | str | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    scheduler: str | None = None,
     on_step: Callable[[str], None] = lambda step: None,
     **reading: Any,
 ) -> Segmentation:
@@ -46,7 +54,7 @@ def segment(
 
     Parameters
     ----------
-    source : a path, "-" for standard input, a pandas or polars frame, or an array
+    source : a file, a folder of shards, "-" for standard input, a pandas or polars frame, or an array
     n_clusters : a number, "auto" (the best of 1 to 10), or candidates such as "2..10" or range(2, 11)
     columns, exclude : the features, or columns to leave out. By default IDs, constants, text, dates and
         integer codes are left out.
@@ -54,7 +62,9 @@ def segment(
     missing : "median" (default), "drop" or "error"
     na : values that mean missing; "none" keeps values that look like missing-value codes
     weights : the column that holds each row's weight
-    metric, size_min, size_max, random_state, n_threads : as for `centra.fit`
+    metric, size_min, size_max, random_state, n_threads, checkpoint : as for `centra.fit`
+    memory : as for `centra.fit`; a file that would take more is streamed
+    scheduler : the address of a Dask scheduler, whose workers then do the fit
     on_step : called with a short phrase as the work goes on
     **reading : format, sheet, separator, decimal, encoding, header, units_row, skip_rows, skip_footer
 
@@ -67,15 +77,17 @@ def segment(
     k = parse_cluster_count(n_clusters)
     options = TrainingOptions(columns, exclude, weights, scale, missing, *sources.parse_na(na), metric)
     remarks = Remarks()
-    on_step(f"reading {sources.source_name(source)}")
-    table = sources.read(source, options.na, reading, remarks)
-    training = prepare(table, options, remarks)
-    k = limit_to_rows(k, len(training.scaled))
-    engine = {"metric": metric, "random_state": random_state, "n_threads": n_threads}
-    limits = {
-        name: size for name, size in [("size_min", size_min), ("size_max", size_max)] if size is not None
-    }
-    clustering, choice = _cluster(training, k, engine, limits, on_step, remarks)
+    if isinstance(k, list) and (checkpoint is not None or scheduler is not None):
+        raise ValueError("--checkpoint and --scheduler need a single number of clusters; pass one with -k")
+    engine = {"metric": metric, "random_state": random_state, "n_threads": n_threads, "memory": memory}
+    given = {"size_min": size_min, "size_max": size_max, "checkpoint": checkpoint}
+    extras = {name: value for name, value in given.items() if value is not None}
+    with nullcontext() if scheduler is None else connected(scheduler) as client:
+        on_step(f"reading {sources.source_name(source)}")
+        table = sources.read(source, options.na, reading, remarks, memory)
+        training = prepare(table, options, remarks)
+        k = limit_to_rows(k, len(training.scaled))
+        clustering, choice = _cluster(training, k, engine, extras, client, on_step, remarks)
     on_step("describing the clusters")
     clustering, distances = number_by_size(clustering, training.scaled, n_threads)
     seed = int(random_state) if isinstance(random_state, int | np.integer) else None
@@ -86,7 +98,8 @@ def _cluster(
     training: TrainingSet,
     k: int | list[int],
     engine: dict[str, Any],
-    limits: dict[str, Any],
+    extras: dict[str, Any],
+    client: Any,
     on_step: Callable[[str], None],
     remarks: Remarks,
 ) -> tuple[Clustering, "KChoice | None"]:
@@ -98,7 +111,7 @@ def _cluster(
         on_step(f"comparing k from {k[0]} to {k[-1]}")
         choice = choose_k(points, k, sample_weight=training.weights, **engine)
         (remarks.decisions if choice.has_structure else remarks.warnings).append(choice.reason)
-        if not limits:
+        if not extras:
             return choice.clustering, choice
         k = choice.k
     on_step("choosing the first centres")
@@ -106,7 +119,9 @@ def _cluster(
     def show(round: Round) -> None:
         on_step(f"round {round.number}: {counted(round.changed, 'row')} moved")
 
-    return fit(points, k, sample_weight=training.weights, on_round=show, **engine, **limits), choice
+    with nullcontext(points) if client is None else on_workers(points, client) as rows:
+        found = fit(rows, k, sample_weight=training.weights, on_round=show, **engine, **extras)
+        return replace(found, labels=np.asarray(found.labels)), choice
 
 
 def _describe(
@@ -149,12 +164,14 @@ def _describe(
 
 def _member_means(clustering: Clustering, training: TrainingSet) -> np.ndarray:
     """Cosine centres have length 1, which says nothing in the file's units; their rows' means do."""
-    means = clustering.centers.astype(float)
-    weights = np.ones(len(training.scaled)) if training.weights is None else training.weights
-    for cluster in np.unique(clustering.labels[weights > 0]):
-        members = clustering.labels == cluster
-        means[cluster] = np.average(training.scaled[members], axis=0, weights=weights[members])
-    return means
+    labels, sums = clustering.labels, np.zeros(clustering.centers.shape)
+    weights = np.ones(len(labels)) if training.weights is None else training.weights
+    for place, tile in tiles(training.scaled):
+        order = np.argsort(labels[place], kind="stable")
+        present, starts = np.unique(labels[place][order], return_index=True)
+        sums[present] += np.add.reduceat((tile * weights[place, None])[order], starts)
+    totals = np.bincount(labels, weights, len(sums))[:, None]
+    return np.divide(sums, totals, out=clustering.centers.astype(float), where=totals > 0)
 
 
 def _remark_on_fit(table: Table, training: TrainingSet, clustering: Clustering, remarks: Remarks) -> None:

@@ -5,15 +5,31 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from centra.data.budget import checked_memory
 from centra.tables.reading import ReadOptions, Table, read_table
+from centra.tables.reading.streaming import needs_streaming, read_streamed
 from centra.tables.remarks import Remarks
 
 MissingValues = str | float | Iterable[str | float]
 
 
-def read(source: Any, na: Iterable[str], reading: dict[str, Any], remarks: Remarks) -> Table:
-    """Read a table that has rows, and pass on the reader's guesses."""
-    table = read_table(source, ReadOptions(na=tuple(na), **reading))
+def read(
+    source: Any,
+    na: Iterable[str],
+    reading: dict[str, Any],
+    remarks: Remarks,
+    memory: float | str | None = None,
+) -> Table:
+    """Read a table that has rows, and pass on the reader's guesses. A file beyond `memory` is streamed."""
+    options, room = ReadOptions(na=tuple(na), **reading), checked_memory(memory)
+    if (
+        isinstance(source, str | os.PathLike)
+        and source != "-"
+        and needs_streaming(Path(source), options, room)
+    ):
+        table = read_streamed(Path(source), options)
+    else:
+        table = read_table(source, options)
     if not table.cells.height:
         raise ValueError(f"{source_name(source)} has no data rows")
     remarks.decisions.extend(table.notes)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from centra.data.scratch import tiles
 from centra.tables import gaps
 from centra.tables.column_names import find_columns, split_names
 from centra.tables.features import choose_features
@@ -97,9 +98,13 @@ def _require_numbers(table: Table, name: str) -> str:
 
 def _typical_values(table: Table, features: list[str], values: np.ndarray) -> np.ndarray:
     """Column medians. An array without gaps settles for means, as sorting it could outlast the fit."""
-    if values is table.array and np.isfinite(means := values.mean(axis=0, dtype=float)).all():
-        return means
-    return np.array([table.numbers[name].median() for name in features], dtype=float)
+    if table.array is None:
+        return np.array([table.numbers[name].median() for name in features], dtype=float)
+    if values is table.array:
+        means = np.sum([tile.sum(axis=0, dtype=float) for _, tile in tiles(values)], axis=0) / len(values)
+        if np.isfinite(means).all():
+            return means
+    return np.array([np.nanmedian(column.astype(float)) for column in values.T])
 
 
 def _row_weights(table: Table, wanted: str, used: np.ndarray, remarks: Remarks) -> np.ndarray:

@@ -54,12 +54,16 @@ def _has_long_integers(column: pl.Series) -> bool:
     return column.dtype.is_integer() and (column.cast(pl.Float64).abs() >= 1e15).any()
 
 
-def _check_fits(frame: pl.DataFrame) -> None:
-    if frame.height > MAX_ROWS or frame.width > MAX_COLUMNS:
+def check_shape(height: int, width: int) -> None:
+    if height > MAX_ROWS or width > MAX_COLUMNS:
         raise ValueError(
-            f"a sheet holds {MAX_ROWS:,} rows of {MAX_COLUMNS:,} columns, not {frame.height:,} of "
-            f"{frame.width:,}; write .csv or .parquet instead"
+            f"a sheet holds {MAX_ROWS:,} rows of {MAX_COLUMNS:,} columns, not {height:,} of "
+            f"{width:,}; write .csv or .parquet instead"
         )
+
+
+def _check_fits(frame: pl.DataFrame) -> None:
+    check_shape(*frame.shape)
     for column in frame:
         if column.dtype == pl.String and (column.str.len_chars() > MAX_CELL_LENGTH).any():
             raise ValueError(

@@ -1,16 +1,20 @@
 """Write a table's rows with their clusters, so that no spreadsheet runs a cell as a formula."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import polars as pl
+from polars.io.plugins import register_io_source
 
 from centra.atomic_file import writing
+from centra.tables.assignment import NO_CLUSTER
 from centra.tables.reading import Table
 from centra.tables.roles import has_leading_zeros
 from centra.tables.wording import listed
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".npy")
 EXACT_DIGITS = 15  # longer numbers, such as card numbers, would lose their last digits as floats
 
 _FORMULA_START = r"^\s*[=+\-@＝＋－＠]|^[\t\r]"
@@ -25,22 +29,77 @@ def output_format(path: str | os.PathLike[str]) -> str:
 
 
 def write_rows(table: Table, added: list[pl.Series], path: str | os.PathLike[str]) -> None:
-    """Write every row of `table`, followed by the `added` columns."""
+    """Write every row of `table`, followed by the `added` columns. A .npy file gets the clusters alone."""
     suffix = output_format(path)
     with writing(path) as draft:
-        if suffix == ".parquet":
-            typed_cells(table).hstack(added).write_parquet(draft)
+        if suffix == ".npy":
+            with draft.open("wb") as file:
+                np.save(file, added[0].fill_null(NO_CLUSTER).cast(pl.Int32).to_numpy())
+        elif suffix == ".parquet":
+            _write_parquet(table, added, draft)
         elif suffix == ".xlsx":
-            from centra.tables.workbook import write_workbook
+            from centra.tables.workbook import check_shape, write_workbook
 
+            check_shape(table.cells.height, table.cells.width + len(added))
             write_workbook([*map(_flattened, typed_cells(table)), *added], draft)
         else:
             _write_delimited(table, added, draft, "\t" if suffix == ".tsv" else ",")
 
 
+def _beside(table: Table, added: list[pl.Series]) -> Iterator[tuple[Table, list[pl.Series]]]:
+    """Each part of the table, with its rows of the added columns."""
+    first = 0
+    for part in table.parts():
+        if first + part.cells.height <= table.cells.height:
+            yield part, [column.slice(first, part.cells.height) for column in added]
+        first += part.cells.height
+    if first != table.cells.height:
+        raise ValueError(
+            f"the input changed while it was read, from {table.cells.height:,} to {first:,} rows"
+        )
+
+
+def _write_parquet(table: Table, added: list[pl.Series], path: Path) -> None:
+    schema = _schema_of_parts(table)
+
+    def frames(*_: object) -> Iterator[pl.DataFrame]:
+        return (_typed_as(part, schema).hstack(own) for part, own in _beside(table, added))
+
+    try:
+        if table.batches is None:
+            next(frames()).write_parquet(path)
+        else:
+            register_io_source(
+                frames, schema=schema | {each.name: each.dtype for each in added}
+            ).sink_parquet(path)
+    except pl.exceptions.ComputeError as error:  # polars' word for a full disk, too
+        raise OSError(str(error).splitlines()[0]) from error
+
+
 def typed_cells(table: Table) -> pl.DataFrame:
     """The cells, with text turned into numbers in the columns where that loses nothing."""
-    return pl.DataFrame([_typed(table, column) for column in table.cells])
+    schema = _schema_of_parts(table)
+    return pl.concat(_typed_as(part, schema) for part in table.parts())
+
+
+def _schema_of_parts(table: Table) -> dict[str, pl.DataType]:
+    """For a streamed table, types that hold every part's cells. Any other is typed as it is written."""
+    if table.batches is None:
+        return {}
+    if table.array is not None:
+        return dict(table.cells.schema)
+    heads = []
+    for part in table.parts():
+        typed = _typed_as(part, {})
+        heads.append(
+            pl.DataFrame(schema={each.name: each.dtype if each.count() else pl.Null for each in typed})
+        )
+    return dict(pl.concat(heads, how="vertical_relaxed").schema)
+
+
+def _typed_as(table: Table, schema: dict[str, pl.DataType]) -> pl.DataFrame:
+    typed = [cells if schema.get(cells.name) == pl.String else _typed(table, cells) for cells in table.cells]
+    return pl.DataFrame([column.cast(schema.get(column.name, column.dtype)) for column in typed])
 
 
 def _typed(table: Table, written: pl.Series) -> pl.Series:
@@ -63,15 +122,17 @@ def _holds_only_numbers(table: Table, name: str) -> bool:
 
 def _write_delimited(table: Table, added: list[pl.Series], path: Path, separator: str) -> None:
     """Cells keep their spelling. The header is written as a row, since its names need defusing too."""
-    columns = [
-        column if _holds_only_numbers(table, column.name) else _defused(_flattened(column))
-        for column in table.cells
-    ]
-    frame = pl.DataFrame(columns + added)
-    header = _defused(pl.Series(frame.columns)).to_frame().transpose()
+    header = (
+        _defused(pl.Series([*table.cells.columns, *(each.name for each in added)])).to_frame().transpose()
+    )
     with path.open("wb") as file:
         header.write_csv(file, separator=separator, include_header=False)
-        frame.write_csv(file, separator=separator, include_header=False)
+        for part, own in _beside(table, added):
+            columns = [
+                column if _holds_only_numbers(part, column.name) else _defused(_flattened(column))
+                for column in part.cells
+            ]
+            pl.DataFrame(columns + own).write_csv(file, separator=separator, include_header=False)
 
 
 def _defused(column: pl.Series) -> pl.Series:

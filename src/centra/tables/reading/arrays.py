@@ -10,7 +10,7 @@ import polars as pl
 
 from centra.tables.reading import frames, limits
 from centra.tables.reading.columns import to_table
-from centra.tables.reading.found import Found, made_up_name
+from centra.tables.reading.found import NO_ROWS, Found, made_up_name
 from centra.tables.reading.options import ReadOptions
 from centra.tables.reading.table import Table
 
@@ -61,7 +61,7 @@ def _as_matrix(source: Any, notes: list[str]) -> np.ndarray:
     if array.ndim == 0:
         raise TypeError(f"expected a path, a data frame or a dense array, not {type(source).__name__}")
     if array.size == 0:
-        raise ValueError("the table has no data rows")
+        raise ValueError(NO_ROWS)
     limits.check_columns(array[0].size if array.ndim > 1 else 1)
     if array.ndim > 2:
         notes.append(f"Read each block of shape {array.shape[1:]} as one row.")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from centra.tables.reading import spelling
-from centra.tables.reading.found import Found, listed
+from centra.tables.reading.found import NO_ROWS, Found, listed
 from centra.tables.reading.options import ReadOptions
 from centra.tables.reading.table import Kind, Stray, Table
 
@@ -23,7 +23,7 @@ def to_table(found: Found, options: ReadOptions, notes: list[str]) -> Table:
     """Parse every column; one that a plain cast reads costs no more than that cast."""
     cells = found.cells
     if cells.is_empty():
-        raise ValueError("the table has no data rows")
+        raise ValueError(NO_ROWS)
     reader = _ColumnReader(found, options)
     casts = reader.cast_all()
     kinds: dict[str, Kind] = {}

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 import polars as pl
 
 from centra.tables.reading import body, splitting
-from centra.tables.reading.found import Found, listed, quoted
+from centra.tables.reading.found import NO_ROWS, Found, listed, quoted
 from centra.tables.reading.heading import BLANKS, Row, find_heading
 from centra.tables.reading.options import ReadOptions
 from centra.tables.reading.splitting import ONE_COLUMN, SEPARATORS, WHITESPACE
@@ -26,15 +27,30 @@ BATCH_CELLS = 1_000_000
 HEAD_BYTES = 2**16
 
 
+class Layout(NamedTuple):
+    separator: str
+    first_line: int
+    """The line on which the data start."""
+    names: list[str] | None
+    width: int
+
+
 def read_delimited(data: bytes, options: ReadOptions, notes: list[str]) -> Found:
     """Read UTF-8 text."""
+    data = unwrapped(data, options, notes)
+    return read_body(data, settle_layout(data, options, notes), options, notes)
+
+
+def unwrapped(data: bytes, options: ReadOptions, notes: list[str]) -> bytes:
+    return unwrap(data, notes) if options.separator is None else data
+
+
+def settle_layout(data: bytes, options: ReadOptions, notes: list[str]) -> Layout:
     skip_lines = options.skip_rows or 0
-    if options.separator is None:
-        data = unwrap(data, notes)
     separator = _separator(data, options, notes)
     sample = splitting.sample_rows(data, separator, skip_lines)
     if not sample:
-        raise ValueError("the table has no data rows")
+        raise ValueError(NO_ROWS)
     width = splitting.usual_width(sample[len(sample) // 2 :])
     sample = [_align_header(row, width, separator) for row in sample]
     heading = find_heading(sample, options, "line", notes)
@@ -42,8 +58,21 @@ def read_delimited(data: bytes, options: ReadOptions, notes: list[str]) -> Found
     if names and len(names) == width - 1 and _has_row_names(sample, heading.first_line, width):
         notes.append("The header is one cell short, as R writes it, so the first column names the rows.")
         names = ["", *names]
-    grid = _parse(data, separator, heading.first_line, names, width, notes)
-    grid = body.trim(grid, names, options, notes)
+    return Layout(separator, heading.first_line, names, width)
+
+
+def read_body(
+    data: bytes, layout: Layout, options: ReadOptions, notes: list[str], lines_before: int = 0
+) -> Found:
+    """The rows under the heading. `data` may be a later part of the file, after so many lines."""
+    separator, first_line, names, width = layout
+    try:
+        grid = _parse(data, separator, first_line, names, width, notes)
+    except ValueError as error:
+        if not lines_before:
+            raise
+        raise ValueError(f"counting on from line {lines_before}, {error}") from None
+    grid = body.trim(replace(grid, lines=grid.lines + lines_before), names, options, notes)
     return replace(body.name_columns(grid, names, notes), separator=separator)
 
 

@@ -8,6 +8,7 @@ import polars as pl
 from centra.tables import wording
 
 MAX_NAMED = 3
+NO_ROWS = "the table has no data rows"
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,8 @@
 """Sources whose columns already have types: pandas and polars frames, and Parquet."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
 from numbers import Real
 from typing import Any
@@ -80,14 +82,24 @@ def _flatten(column: pl.Series, depth: int) -> list[pl.Series]:
     return [column]
 
 
-def read_parquet(data: bytes) -> Found:
+@contextmanager
+def reporting_bad_parquet() -> Iterator[None]:
     try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise ValueError(f"the file is damaged or not Parquet ({str(error).splitlines()[0]})") from None
+
+
+def from_parquet(frame: pl.DataFrame) -> Found:
+    found = from_polars(frame)
+    index = "__index_level_0__"  # where pandas stores an unnamed index
+    return Found(found.cells, row_names=index) if index in found.cells.columns else found
+
+
+def read_parquet(data: bytes) -> Found:
+    with reporting_bad_parquet():
         scan = pl.scan_parquet(io.BytesIO(data))
         limits.check_shape(
             scan.select(pl.len()).collect().item(), len(scan.collect_schema()), limits.MAX_PARQUET_CELLS
         )
-        found = from_polars(scan.collect())
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise ValueError(f"the file is damaged or not Parquet ({str(error).splitlines()[0]})") from None
-    index = "__index_level_0__"  # where pandas stores an unnamed index
-    return Found(found.cells, row_names=index) if index in found.cells.columns else found
+        return from_parquet(scan.collect())

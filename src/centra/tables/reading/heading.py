@@ -6,7 +6,7 @@ from itertools import pairwise, zip_longest
 from statistics import median
 
 from centra.tables.reading import spelling
-from centra.tables.reading.found import listed, quoted
+from centra.tables.reading.found import NO_ROWS, listed, quoted
 from centra.tables.reading.options import ReadOptions
 
 SAMPLE_ROWS = 200
@@ -52,7 +52,7 @@ def find_heading(sample: Sequence[Row], options: ReadOptions, unit: str, notes: 
     """Settle the layout from the first rows."""
     rows = [row for row in map(_Profile, sample) if row.filled and row.line > (options.skip_rows or 0)]
     if not rows:
-        raise ValueError("the table has no data rows")
+        raise ValueError(NO_ROWS)
     top = _Top(rows)
     header = top.header(must_be_first=options.skip_rows is not None)
     start = header if header is not None else 0 if options.skip_rows is not None else top.first_record()

@@ -22,7 +22,7 @@ from centra.tables.reading.table import Table
 from centra.tables.reading.workbook import read_workbook
 
 _SIGNATURES = {b"PK\3\4": "xlsx", b"\xd0\xcf\x11\xe0": "xlsx", b"PAR1\x15": "parquet", b"\x93NUMPY": "npy"}
-_GZIP_SIGNATURE = b"\x1f\x8b"
+GZIP_SIGNATURE = b"\x1f\x8b"
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _JSON_START = re.compile(rb'(?:\s|//.*\n|```.*\n)*+(?:\{\s*["}]|\[\s*(?:[\[{"]|[-\d][-+\d.eE]*\s*,))')
 _GUESS_EVERYTHING = ReadOptions()
@@ -34,7 +34,7 @@ def read_table(source: Any, options: ReadOptions = _GUESS_EVERYTHING) -> Table:
     Raises ValueError, naming the place and the cause, for anything that cannot be read as a table.
     """
     if isinstance(source, str | os.PathLike):
-        return _read_file(os.fspath(source), options)
+        return read_file(os.fspath(source), options)
     if isinstance(source, pl.LazyFrame | pl.Series):
         source = source.collect() if isinstance(source, pl.LazyFrame) else source.to_frame()
     if isinstance(source, pl.DataFrame):
@@ -44,7 +44,7 @@ def read_table(source: Any, options: ReadOptions = _GUESS_EVERYTHING) -> Table:
     return read_array(source, options, [])
 
 
-def _read_file(name: str, options: ReadOptions) -> Table:
+def read_file(name: str, options: ReadOptions) -> Table:
     path = Path(name)
     try:
         if name == "-":
@@ -55,7 +55,7 @@ def _read_file(name: str, options: ReadOptions) -> Table:
             data = path.read_bytes()
     except OSError as error:
         raise ValueError(f"cannot read {name}: {error.strerror}") from error
-    if data.startswith(_GZIP_SIGNATURE):
+    if data.startswith(GZIP_SIGNATURE):
         data = _gunzip(data)
     if not data or data.isspace():
         raise ValueError("standard input is empty" if name == "-" else f"{name} is empty")
@@ -74,11 +74,22 @@ def _gunzip(data: bytes) -> bytes:
     return unpacked.getvalue()
 
 
+def named_format(head: bytes, options: ReadOptions) -> str | None:
+    """The format that the user or the file's signature names."""
+    signed = (name for signature, name in _SIGNATURES.items() if head.startswith(signature))
+    return options.format or next(signed, None)
+
+
+def is_json(text: bytes, suffix: str, options: ReadOptions) -> bool:
+    return options.format != "csv" and bool(
+        options.format or suffix in _JSON_SUFFIXES or _JSON_START.match(text)
+    )
+
+
 def _read_bytes(data: bytes, suffix: str, options: ReadOptions) -> Table:
     """The content tells the format, since files are often misnamed."""
     notes: list[str] = []
-    signed = (name for signature, name in _SIGNATURES.items() if data.startswith(signature))
-    format_name = options.format or next(signed, None)
+    format_name = named_format(data, options)
     if format_name == "npy":
         return read_array(load_npy(data), options, notes)
     if format_name == "parquet":
@@ -87,8 +98,5 @@ def _read_bytes(data: bytes, suffix: str, options: ReadOptions) -> Table:
         found = read_workbook(data, options, notes)
     else:
         text = to_utf8(data, options.encoding, notes)
-        is_json = format_name != "csv" and (
-            format_name or suffix in _JSON_SUFFIXES or _JSON_START.match(text)
-        )
-        found = (read_json if is_json else read_delimited)(text, options, notes)
+        found = (read_json if is_json(text, suffix, options) else read_delimited)(text, options, notes)
     return to_table(found, options, notes)

@@ -1,5 +1,6 @@
 """What reading gives back."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -45,3 +46,10 @@ class Table:
     """The column of `cells` that names the rows, if there is one."""
     notes: tuple[str, ...] = ()
     """Each guess that was made, with the option that overrides it."""
+    batches: "Callable[[], Iterator[Table]] | None" = None
+    """Reads a streamed table again, in parts. Past its first rows `cells` is then null, and so is `numbers`
+    where `array` holds them."""
+
+    def parts(self) -> "Iterator[Table]":
+        """Tables that hold every cell between them."""
+        return iter([self]) if self.batches is None else self.batches()

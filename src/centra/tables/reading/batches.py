@@ -1,0 +1,151 @@
+"""A large file, or a folder of shards, as a series of small tables."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TextIO
+
+import polars as pl
+
+from centra.tables.reading import delimited, frames, sources
+from centra.tables.reading.arrays import load_npy, read_array
+from centra.tables.reading.columns import to_table
+from centra.tables.reading.found import NO_ROWS, listed
+from centra.tables.reading.options import ReadOptions
+from centra.tables.reading.table import Table
+
+#: Of one batch, which takes about ten times as many bytes while it is parsed.
+BATCH_CHARACTERS, BATCH_CELLS = 8_000_000, 2_000_000
+_SHARD_SUFFIXES = {".npy", ".csv", ".tsv", ".txt", ".parquet", ".pq", ".jsonl", ".ndjson"}
+_HEAD_BYTES = 4096
+
+
+def shards_in(folder: Path, notes: list[str]) -> list[Path]:
+    """The data files under a folder, with part-2 before part-10. Hidden files and _SUCCESS are none."""
+
+    def number_order(path: Path) -> list[str | int]:
+        words = re.split(r"([0-9]+)", path.relative_to(folder).as_posix())
+        return [int(word) if at % 2 else word for at, word in enumerate(words)]
+
+    def suffix(path: Path) -> str:
+        return Path(path.name.lower().removesuffix(".gz")).suffix
+
+    shown = (
+        path for path in folder.rglob("*") if not any(p[0] in "._" for p in path.relative_to(folder).parts)
+    )
+    files = sorted(sorted(path for path in shown if not path.is_dir()), key=number_order)
+    kinds = set(map(suffix, files)) & _SHARD_SUFFIXES
+    kinds = kinds - {".txt"} or kinds  # beside other data, a .txt is a README
+    if len(kinds) != 1:
+        found = (
+            f"it holds {' and '.join(sorted(kinds))} files"
+            if kinds
+            else "it has no .npy, CSV or Parquet file"
+        )
+        raise ValueError(f"the folder {folder} must hold shards of one format, but {found}")
+    shards = [path for path in files if suffix(path) in kinds]
+    notes.append(
+        f"Read {len(shards):,} of the folder's files as one table: {listed(p.name for p in shards)}."
+    )
+    if others := [path.name for path in files if suffix(path) not in kinds]:
+        notes.append(f"Did not read {listed(others)}.")
+    return shards
+
+
+def is_packed(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(2) == sources.GZIP_SIGNATURE
+
+
+def _opener(path: Path) -> Callable[..., Any]:
+    return gzip.open if is_packed(path) else open
+
+
+def streamable_format(path: Path, options: ReadOptions) -> str | None:
+    """The file's format, if it can be read in batches: npy, parquet or csv."""
+    try:
+        with _opener(path)(path, "rb") as file:
+            head = file.read(_HEAD_BYTES)
+    except (OSError, EOFError, zlib.error):
+        return None  # reading it whole says what is wrong
+    name = sources.named_format(head, options)
+    if name in ("npy", "parquet", "xlsx"):
+        return None if name == "xlsx" or is_packed(path) else name
+    return None if sources.is_json(head, path.suffix.lower(), options) else "csv"
+
+
+def read_batches(path: Path, options: ReadOptions) -> Iterator[Table]:
+    """Each batch's strays count rows from its own start, and their places are those of the file."""
+    name = streamable_format(path, options)
+    if name == "npy":
+        return _array_batches(path, options)
+    if name == "parquet":
+        return _parquet_batches(path, options)
+    if name == "csv" and (path.stat().st_size > BATCH_CHARACTERS or is_packed(path)):
+        return _text_batches(path, options)
+    return iter([sources.read_file(str(path), options)])
+
+
+def _array_batches(path: Path, options: ReadOptions) -> Iterator[Table]:
+    array = load_npy(path)
+    if not (array.ndim and array.size):
+        raise ValueError(NO_ROWS)
+    step = max(BATCH_CELLS * len(array) // array.size, 1)
+    for first in range(0, len(array), step):
+        table = read_array(array[first : first + step], options, [])
+        strays = (replace(stray, place=f"row {first + stray.row + 1}") for stray in table.strays)
+        yield replace(table, strays=tuple(strays))
+
+
+def _parquet_batches(path: Path, options: ReadOptions) -> Iterator[Table]:
+    with frames.reporting_bad_parquet():
+        scan = pl.scan_parquet(path.absolute(), glob=False, hive_partitioning=False)
+        width, first = to_table(frames.from_parquet(scan.head(1).collect()), options, []).cells.width, 1
+        for frame in scan.collect_batches(chunk_size=max(BATCH_CELLS // width, 1)):
+            lines = pl.int_range(first, first + frame.height, eager=True)
+            yield to_table(replace(frames.from_parquet(frame), lines=lines), options, [])
+            first += frame.height
+
+
+def _whole_records(file: TextIO) -> str:
+    """The next batch of lines, ending outside quotes. A lone quote, as in 5", cannot make it endless."""
+    lines = [file.read(BATCH_CHARACTERS) + file.readline()]
+    quotes, room = lines[0].count('"'), BATCH_CHARACTERS
+    while quotes % 2 and room > 0 and (line := file.readline()):
+        lines.append(line)
+        quotes, room = quotes + line.count('"'), room - len(line)
+    return "".join(lines)
+
+
+def _texts(path: Path, encoding: str | None) -> Iterator[tuple[bytes, bool]]:
+    """Batches as UTF-8, each with whether it is the last. That one is never short: it may hold a footer."""
+    try:
+        with _opener(path)(path, "rt", encoding=encoding or "utf-8", newline="") as file:
+            text = _whole_records(file).removeprefix("\ufeff")
+            while len(following := _whole_records(file)) >= BATCH_CHARACTERS:
+                yield text.encode(), False
+                text = following
+            yield (text + following).encode(), True
+    except LookupError:
+        raise ValueError(f'unknown encoding "{encoding}"; try utf-8 or cp1252') from None
+    except UnicodeError:
+        raise ValueError(
+            f"the file is not {encoding or 'UTF-8'} text; pass --encoding, such as cp1252"
+        ) from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ValueError(f"the gzip file is damaged or cut off ({error})") from None
+
+
+def _text_batches(path: Path, options: ReadOptions) -> Iterator[Table]:
+    """The first batch settles the layout."""
+    layout, lines_before = None, 0
+    for data, is_last in _texts(path, options.encoding):
+        notes: list[str] = []
+        text = delimited.unwrapped(data, options, notes)
+        layout = layout._replace(first_line=1) if layout else delimited.settle_layout(text, options, notes)
+        own = options if is_last else replace(options, skip_footer=0)
+        yield to_table(delimited.read_body(text, layout, own, notes, lines_before), options, notes)
+        lines_before += data.count(b"\n") or data.count(b"\r")
