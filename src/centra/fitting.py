@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from centra.algorithms.lloyd import Descent, Round, descend, lloyd, until_settled
-from centra.algorithms.refine import refined
+from centra.algorithms.refine import exact_optimum, has_exact_optimum, refined
 from centra.clustering import Clustering
 from centra.data.budget import checked_memory
 from centra.data.dataset import Dataset
@@ -112,6 +112,19 @@ def fit(
     memory = checked_memory(memory)
     data = open_dataset(X, n_clusters, sample_weight, unit=rules.unit, n_threads=n_threads, memory=memory)
     check_enough_rows(data.n_samples, n_clusters)
+    if effort and max_iter and not rules.unit and has_exact_optimum(data):
+        starting, restarts, effort = starting._replace(choose=exact_optimum), 1, 0
+    improve: Callable[..., Descent] = refined
+    if size_min is not None or size_max is not None:
+        from centra.algorithms.size_limits import SizeLimits, checked_limits
+
+        size_min = None if size_min is None else whole_number("size_min", size_min, 0)
+        size_max = None if size_max is None else whole_number("size_max", size_max, 1)
+        limits = SizeLimits(
+            data, X, checked_limits(size_min, size_max, data.n_samples, n_clusters), rules, n_threads
+        )
+        data, improve = limits.data, limits.refined
+        starting = starting._replace(choose=limits.ignored_by(starting.choose))
     if checkpoint is not None:
         from centra.checkpoint import Journal
 
@@ -139,16 +152,24 @@ def fit(
         )
         best = min(runs, key=lambda descent: descent.inertia)
     if effort and max_iter:
-        best = refined(data, best, rules, effort, max_iter, tol, rng)
-    return _result(data, best, metric, _warning)
+        best = improve(data, best, rules, effort, max_iter, tol, rng)
+    return _result(data, best, metric, (size_min, size_max), _warning)
 
 
-def _result(data: Dataset, best: Descent, metric: str, warning: type[FewDistinctRowsWarning]) -> Clustering:
+def _result(
+    data: Dataset,
+    best: Descent,
+    metric: str,
+    limits: tuple[int | None, int | None],
+    warning: type[FewDistinctRowsWarning],
+) -> Clustering:
     ledger = data.assign(best.centers).ledger
     if best.inertia == 0 and (found := int(np.count_nonzero(ledger.weights))) < len(best.centers):
         warning.issue(found, len(best.centers))
     labels = data.labels(best.centers)
-    return Clustering(best.centers, labels, best.inertia, ledger.sizes, best.n_iter, best.converged, metric)
+    return Clustering(
+        best.centers, labels, best.inertia, ledger.sizes, best.n_iter, best.converged, metric, *limits
+    )
 
 
 def rounds(

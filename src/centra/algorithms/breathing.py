@@ -21,7 +21,9 @@ _WORTHWHILE, _SHALLOWER = 1e-4, 0.75
 #: Settling need only be good enough to tell a better place from a worse.
 _ROUNDS, _TOL_AFTER_SPLIT, _TOL_AFTER_MERGE = 20, 3e-3, 1e-3
 _PASSES_BESIDE_ROUNDS = 6
-_NUDGE = 0.8  # of a cluster's radius, between its centre and each half
+#: Each half starts this many radii from the old centre, divided by the number of features: with many, a
+#: long step in a random direction leads away from all the rows.
+_NUDGE = 1.6
 _MERGE_WORK_AT_ONCE = 1 << 24
 
 
@@ -54,7 +56,7 @@ def _split(data: Dataset, centers: NDArray, count: int, rules: Rules, rng: np.ra
     weights = data.assign(centers).ledger.weights
     worst = np.argsort(-errors, kind="stable")[:count]
     radii = np.sqrt(errors[worst] / np.maximum(weights[worst], 1e-300) / data.n_features)
-    nudges = rng.standard_normal((count, data.n_features)) * radii[:, None] * _NUDGE
+    nudges = rng.standard_normal((count, data.n_features)) * radii[:, None] * _NUDGE / data.n_features
     wider = np.concatenate([centers, centers[worst] + nudges], dtype=data.dtype, casting="same_kind")
     wider[worst] -= nudges
     return on_sphere(wider, np.concatenate([centers, centers[worst]])) if rules.unit else wider

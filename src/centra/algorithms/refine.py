@@ -1,10 +1,12 @@
 """The search for a better optimum than Lloyd's. Its effort is counted in work, so a seed gives one result."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from centra.algorithms.breathing import breathed
 from centra.algorithms.lloyd import Descent, descend
 from centra.algorithms.moving import Rules, on_sphere
+from centra.algorithms.optimal_1d import MOST_VALUES, optimal_centers
 from centra.algorithms.swapping import is_small, swapped
 from centra.data.dataset import Dataset
 from centra.kernels.hartigan import MARGIN
@@ -12,7 +14,16 @@ from centra.kernels.hartigan import MARGIN
 #: Passes to breathe for: on small data enough to finish, on large a multiple of the first descent's.
 _PASSES_ON_SMALL_DATA, _PASSES_PER_ROUND = 400, 1.5
 #: With fewer rows, in all or in a cluster, swaps alone do better in the same time.
-_FEWEST_ROWS_TO_BREATHE, _FEWEST_ROWS_A_CLUSTER = 1200, 40
+_FEWEST_ROWS_TO_BREATHE, _FEWEST_ROWS_A_CLUSTER = 300, 40
+
+
+def has_exact_optimum(data: Dataset) -> bool:
+    return data.n_features == 1 and data.n_samples <= MOST_VALUES
+
+
+def exact_optimum(data: Dataset, n_clusters: int, _: np.random.Generator) -> NDArray:
+    """A start that leaves Lloyd nothing to do."""
+    return optimal_centers(data.all_rows(), data.weights(), n_clusters).astype(data.dtype)
 
 
 def refined(
