@@ -1,7 +1,7 @@
 """Data beyond memory and beyond one process: memory, time a round, Dask, and the sampled seeding.
 
-`python benchmarks/large_data.py [memory] [cap] [rounds] [dask] [patient] [seeding]`. The default leaves out
-`cap`, which writes an 8 GB file, and `patient`, which lets dask-ml finish.
+`python benchmarks/large_data.py [memory] [cap] [rounds] [dask] [seeding] [full]`. The default leaves out
+`cap`, which writes an 8 GB file, and `full`, which lets dask-ml finish and adds seeds and k = 1024.
 The memory figures need Linux.
 """
 
@@ -26,7 +26,7 @@ import centra
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 FEATURES, ROUNDS = 384, 4
 DASK_SHAPE, DASK_K, DASK_CHUNK = (2_000_000, 25), 100, 250_000
-PATIENCE = 10  # dask-ml is stopped once it has taken this many times as long as centra
+PATIENCE = 6  # dask-ml is stopped once it has taken this many times as long as centra
 
 
 def write_embeddings(path, gigabytes):
@@ -74,7 +74,7 @@ def memory_table(path, ks, cap=0):
 
 
 def timed_rounds(path, k, how):
-    """The median seconds of the rounds after the second, and a checksum of the last labels."""
+    """The median wall and CPU seconds of the rounds after the first, and a checksum of the last labels."""
     X = np.load(path, mmap_mode="r")
     start, options = np.array(X[:k]), {}
     if how != "mapped":
@@ -90,10 +90,10 @@ def timed_rounds(path, k, how):
         init=start,
         max_iter=ROUNDS,
         tol=0,
-        on_round=lambda _: marks.append(time.perf_counter()),
+        on_round=lambda _: marks.append((time.perf_counter(), time.process_time())),
         **options,
     )
-    return statistics.median(np.diff(marks)[1:]), zlib.crc32(result.labels)
+    return np.median(np.diff(marks, axis=0), axis=0), zlib.crc32(result.labels)
 
 
 def rounds_table(path, ks=(16, 256)):
@@ -102,8 +102,11 @@ def rounds_table(path, ks=(16, 256)):
         (mapped, labels), (unpruned, others) = (
             in_process(timed_rounds, path, k, how) for how in ("mapped", "unpruned")
         )
-        rows.append([k, f"{mapped:.2f}", f"{unpruned:.2f}", f"{mapped / unpruned:.2f}", labels == others])
-    print_table(["k", "mapped, s a round", "in memory, unpruned", "ratio", "same labels"], rows)
+        figures = mapped[0], unpruned[0], *np.divide(mapped, unpruned)
+        rows.append([k, *(f"{each:.2f}" for each in figures), labels == others])
+    print_table(
+        ["k", "mapped, s a round", "in memory, unpruned", "ratio", "in CPU time", "same labels"], rows
+    )
 
 
 def blobs(seed):
@@ -127,7 +130,7 @@ def _give_up(*_):
 
 
 def on_cluster(contender, same_start, patience):
-    """Seconds for a fit and its labels, the inertia, and the gap to a local fit's; None if out of patience."""
+    """Seconds for a fit and its labels, its inertia and the gap to a local fit's; None if out of patience."""
     from cluster_fixture import loopback_cluster
 
     if contender == "dask-ml":
@@ -225,10 +228,12 @@ def seeding_gaps(name, k, n_seeds):
     return results[0][0] / results[1][0], results[0][1], results[1][1]
 
 
-def seeding_table():
+def seeding_table(is_full):
     rows = []
     for name, k in workloads.STANDARD:
-        n_seeds = 20 if k < 64 else 3 if k < 1024 else 1  # with few centres, luck decides more
+        if k >= 1024 and not is_full:
+            continue
+        n_seeds = 20 if k < 64 else 3 if is_full and k < 1024 else 1  # with few centres, luck decides more
         ratio, sampled, greedy = in_process(seeding_gaps, name, k, n_seeds)
         rows.append([name, k, n_seeds, f"{ratio - 1:+.2%}", f"{sampled:.2f}", f"{greedy:.2f}"])
     print_table(["data", "k", "seeds", "final inertia against greedy", "sampled, s", "greedy, s"], rows)
@@ -240,18 +245,18 @@ def main(parts=("memory", "rounds", "dask", "seeding")):
         if "memory" in parts or "rounds" in parts:
             write_embeddings(path, 2)
         if "memory" in parts:
-            memory_table(path, (16, 256))
+            memory_table(path, (16, 1024) if "full" in parts else (16,))
         if "rounds" in parts:
             rounds_table(path)
         if "cap" in parts:
             write_embeddings(path, 8)
             memory_table(path, (256,), cap=2 * 10**9)
     if "dask" in parts:
-        dask_table("patient" in parts)
+        dask_table("full" in parts)
         header = ["parts", "round, ms", "compute, ms", "scheduler, ms", "bytes to a part", "bytes from it"]
         print_table(header, in_process(round_costs))
     if "seeding" in parts:
-        seeding_table()
+        seeding_table("full" in parts)
 
 
 if __name__ == "__main__":

@@ -72,6 +72,7 @@ def test_a_killed_process_resumes_near_where_it_was(path):
         {"init": "random", "n_init": 3, "refine": False},
         {"init": X[:12], "tol": 0},
         {"max_iter": 11},
+        {"size_min": 480, "size_max": 520, "refine": False, "max_iter": 20},
         {"metric": "cosine", "sample_weight": np.arange(6000) % 3, "refine": 0.2},
     ],
 )

@@ -104,7 +104,7 @@ class TestOnACluster:
         monkeypatch.setattr(sampled_seeding, "_MOST_ROWS", 0)
         monkeypatch.setattr(sampled_seeding, "_SHORT_DRAWS", 256)
         monkeypatch.setattr(distributed, "_FAN_IN", 2)
-        monkeypatch.setattr("centra.data.dask_arrays._JOINED_BYTES", 1)
+        monkeypatch.setattr("centra.data.dask_arrays._JOINED_BYTES", (1, 1))
         options = OPTIONS | {"max_iter": 3}
         assert_same(
             centra.fit(da.from_array(X, chunks=(2000, -1)), 8, **options), centra.fit(X, 8, **options)

@@ -22,8 +22,9 @@ from centra.data.dataset import ROW_RUN, Dataset
 from centra.data.dense import DenseBlock
 from centra.data.opening import open_dataset
 
-#: Small chunks are joined up to this size, since each part costs the scheduler milliseconds a round.
-_JOINED_BYTES = 32e6
+#: Each part costs the scheduler milliseconds a round, so chunks are joined: to a few parts a thread, within
+#: these sizes. Joining may move a chunk to another worker, once.
+_PARTS_A_THREAD, _JOINED_BYTES = 4, (32e6, 512e6)
 
 
 def _as_array(X: Any) -> da.Array:
@@ -59,10 +60,11 @@ def dask_weights(sample_weight: Any, n_samples: int) -> da.Array | None:
     return lazy if weights_matter(lazy, n_samples) else None
 
 
-def part_edges(matrix: da.Array, n_parts: int) -> list[int]:
+def part_edges(matrix: da.Array, n_threads: int) -> list[int]:
     """The rows at which parts start, and the end. Each is the first multiple of ROW_RUN in some chunk."""
     n_samples = matrix.shape[0]
-    least = min(n_samples / n_parts, _JOINED_BYTES * n_samples / matrix.nbytes)
+    joined = np.clip(matrix.nbytes / (_PARTS_A_THREAD * n_threads), *_JOINED_BYTES)
+    least = n_samples * min(1 / n_threads, joined / matrix.nbytes)
     edges = [0]
     for end in np.cumsum(matrix.chunks[0]).tolist():
         edge = -(-end // ROW_RUN) * ROW_RUN
