@@ -15,6 +15,8 @@ from centra.kernels.hartigan import MARGIN
 _PASSES_ON_SMALL_DATA, _PASSES_PER_ROUND = 400, 1.5
 #: With fewer rows, in all or in a cluster, swaps alone do better in the same time.
 _FEWEST_ROWS_TO_BREATHE, _FEWEST_ROWS_A_CLUSTER = 300, 40
+#: The last descent runs on past the usual stop, where rounds are cheap and still add up to a gain.
+_TIGHTER = 0.1
 
 
 def has_exact_optimum(data: Dataset) -> bool:
@@ -46,7 +48,5 @@ def refined(
             centers = breathed(data, best, rules, effort * _PASSES_ON_SMALL_DATA, rng)
         means = swapped(data, centers, effort, rng)
         centers = on_sphere(means, centers) if rules.unit else means
-    if centers is best.centers:
-        return best
-    found = descend(data, centers, rules, max_iter, tol)
+    found = descend(data, centers, rules, max_iter, tol * _TIGHTER)
     return found._replace(n_iter=best.n_iter) if found.inertia < best.inertia * (1 - MARGIN) else best
