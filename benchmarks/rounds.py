@@ -1,5 +1,7 @@
 """20 rounds from one start on the standard workloads, against every peer."""
 
+import math
+
 import charts
 import contenders
 import harness
@@ -8,6 +10,8 @@ import workloads
 
 def measure(contender, name, k):
     X, run = workloads.load(name), contenders.ALL[contender]
+    if contender == "its rabitq" and X.shape[1] % 8:  # it refuses such data
+        return math.inf, math.inf
     start = workloads.start_for(X, k)
     run(X[: max(8 * k, 4000)], start)  # imports and compiles
     seconds, centers = harness.best_time(lambda: run(X, start), most=5)
@@ -41,6 +45,7 @@ def main():
         full.append(min(counted[who] for who in contenders.FULL_PRECISION) / ours)
         every.append(min(time for who, time in counted.items() if who != "centra") / ours)
         cells = [f"{time:.3f}" if who in counted else f"({time:.3f})" for who, (time, _) in results.items()]
+        cells = [cell.replace("(inf)", "refuses") for cell in cells]
         rows.append([f"{name} {k}", *cells, f"{full[-1]:.1f}×", f"{every[-1]:.1f}×"])
         bars[f"{name}, k={k}"] = {who: counted[who] for who in ("centra", "scikit-learn", "faiss")}
         bars[f"{name}, k={k}"]["SuperKMeans, best mode"] = min(

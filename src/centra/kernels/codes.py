@@ -13,7 +13,7 @@ from centra.kernels.distance import ROUNDOFF, squared_distance, sum_error
 from centra.kernels.frame import TINY, Frame, framed
 from centra.kernels.jit import inline, kernel
 from centra.kernels.products import PANEL
-from centra.kernels.simd import absolute, fma, lane_max, lane_sum, load, maximum, splat, store, store_upto
+from centra.kernels.simd import absolute, fma, item_size, lane_max, lane_sum, load, maximum, splat, store, store_upto
 
 #: Factors that round a float32 bound outwards, with a margin far above float64's own rounding.
 UP, DOWN = np.float32(1 + 2.0**-20), np.float32(1 - 2.0**-20)
@@ -41,13 +41,13 @@ class Panels(NamedTuple):
 @inline
 def product_error(codes: NDArray) -> np.float32:
     """g such that a computed squared distance of coded points is within g times their squared norms' sum."""
-    inexact_products = codes.shape[1] * 2 * ROUNDOFF if codes.itemsize == 4 else 0.0
+    inexact_products = codes.shape[1] * 2 * ROUNDOFF if item_size(codes) == 4 else 0.0
     return np.float32(sum_error(codes.shape[1]) + inexact_products)
 
 
 @inline
 def _encode(rows: NDArray, row: int, frame: Frame, coded: Codes, place: int, scratch: NDArray) -> None:
-    width, size = coded.codes.shape[1], coded.codes.itemsize
+    width, size = coded.codes.shape[1], item_size(coded.codes)
     peaks = squares = lengths = losses = totals = splat(np.float32(0), 16)
     for j in range(0, width, 16):
         values = framed(frame, rows, row, j)
@@ -101,5 +101,5 @@ def encode_centers(
             for part in range(per_word):
                 code = codes[slot, word * per_word + part]
                 packed.panels[slot // PANEL, word, slot % PANEL, part] = code + (
-                    128 if codes.itemsize == 1 else 0
+                    128 if item_size(codes) == 1 else 0
                 )

@@ -9,9 +9,11 @@ from centra.kernels.codes import DOWN, UP
 from centra.kernels.distance import quick_squared_distance, squared_distance, sum_error
 from centra.kernels.frame import TINY
 from centra.kernels.jit import inline, subroutine
+from centra.kernels.products import PANEL
 
-#: Centres that may wait for one row; when its places run out, they are settled early.
-ENTRANTS = 8
+#: A row with more entrants than this after a panel has them settled early, which leaves room for the next.
+CROWD = 8
+ENTRANTS = CROWD + PANEL
 
 
 class Contest(NamedTuple):
@@ -26,14 +28,14 @@ class Contest(NamedTuple):
     floors: NDArray  #: (n_groups, CHUNK); a centre that loses leaves its floor here
     reach: NDArray
     counts: NDArray
-    entrants: NDArray  #: (CHUNK, ENTRANTS) centres
+    entrants: NDArray  #: (ENTRANTS, CHUNK) centres
     entrant_floors: NDArray
 
 
 @inline
 def enter(contest: Contest, place: int, center: int, floor: float) -> None:
     at = np.uint32(contest.counts[place])
-    contest.entrants[place, at], contest.entrant_floors[place, at] = center, floor
+    contest.entrants[at, place], contest.entrant_floors[at, place] = center, floor
     contest.counts[place] += 1
 
 
@@ -48,10 +50,10 @@ def drop_losers(contest: Contest, row_place: int) -> None:
     """Remove the entrants that are now out of reach."""
     place, kept = np.uint64(row_place), np.uint64(0)
     for at in range(contest.counts[place]):
-        center, floor = contest.entrants[place, at], contest.entrant_floors[place, at]
+        center, floor = contest.entrants[at, place], contest.entrant_floors[at, place]
         stays = floor <= contest.reach[place]
         _demote(contest, place, center, np.float32(np.inf) if stays else floor)
-        contest.entrants[place, kept], contest.entrant_floors[place, kept] = center, floor
+        contest.entrants[kept, place], contest.entrant_floors[kept, place] = center, floor
         kept += np.uint64(stays)
     contest.counts[place] = kept
 
@@ -59,7 +61,7 @@ def drop_losers(contest: Contest, row_place: int) -> None:
 @subroutine
 def _break_tie(contest: Contest, row_place: int) -> None:
     place, least, best = np.uint64(row_place), np.inf, 0
-    entrants, floors = contest.entrants[place], contest.entrant_floors[place]
+    entrants, floors = contest.entrants[:, place], contest.entrant_floors[:, place]
     for at in range(contest.counts[place]):
         distance = squared_distance(
             contest.rows, contest.first + row_place, contest.centers, np.int64(entrants[at])
@@ -72,17 +74,17 @@ def _break_tie(contest: Contest, row_place: int) -> None:
     entrants[0], floors[0], contest.counts[place] = entrants[best], floors[best], 1
 
 
-@subroutine
+@inline
 def settle(contest: Contest, row_place: int) -> int:
     """Leave a row at most one entrant, the nearest; return how many were measured."""
     place, row = np.uint64(row_place), contest.first + row_place
     count, error = np.int64(contest.counts[place]), sum_error(contest.rows.shape[1])
     for at in range(count):
         square = quick_squared_distance(
-            contest.rows, row, contest.centers, np.int64(contest.entrants[place, at])
+            contest.rows, row, contest.centers, np.int64(contest.entrants[at, place])
         )
         distance = np.sqrt(square) * contest.scale
-        contest.entrant_floors[place, at] = (distance * (1 - error) + contest.errors[row]) * DOWN
+        contest.entrant_floors[at, place] = (distance * (1 - error) + contest.errors[row]) * DOWN
         contest.reach[place] = min(
             contest.reach[place], (distance * (1 + error) + contest.errors[row] + TINY) * UP
         )
@@ -90,3 +92,15 @@ def settle(contest: Contest, row_place: int) -> int:
     if contest.counts[place] > 1:
         _break_tie(contest, row_place)
     return count
+
+
+@subroutine
+def thin_out(contest: Contest) -> int:
+    """Leave no row more than CROWD entrants, measuring only if too few have dropped out of reach."""
+    measured = 0
+    for place in range(contest.entrants.shape[1]):
+        if contest.counts[place] > CROWD:
+            drop_losers(contest, place)
+        if contest.counts[place] > CROWD:
+            measured += settle(contest, place)
+    return measured

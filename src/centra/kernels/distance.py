@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.kernels.jit import inline, kernel
-from centra.kernels.simd import cast, fma, lane_sum, load, load_upto, pairwise_sum, prefetch, splat
+from centra.kernels.simd import cast, fma, item_size, lane_sum, load, load_upto, pairwise_sum, prefetch, splat
 
 #: The largest relative error of one float32 operation.
 ROUNDOFF = 2.0**-24
@@ -57,8 +57,10 @@ def quick_squared_distance(rows: NDArray, row: int, centers: NDArray, center: in
 
 @inline
 def prefetch_row(rows: NDArray, row: int) -> None:
-    for j in range(0, rows.shape[1], _CACHE_LINE // rows.itemsize):
-        prefetch(rows, row * rows.shape[1] + j)
+    at, end = row * rows.shape[1], (row + 1) * rows.shape[1]
+    while at < end:
+        prefetch(rows, at)
+        at += _CACHE_LINE // item_size(rows)
 
 
 @kernel

@@ -1,13 +1,33 @@
-"""Turning a mask into a list of indices without a branch."""
+"""Short lists of indices: room for one, and turning a mask into one without a branch."""
+
+from typing import Any
 
 import numpy as np
+from numba import types
+from numba.core import cgutils
 from numpy.typing import NDArray
 
 from centra.kernels.jit import inline
 from centra.kernels.simd import count_bits, load, store
+from centra.kernels.vector_type import primitive
 
 #: For each byte, the positions of its set bits come first.
 _SET_BITS = np.argsort(1 - (np.arange(256)[:, None] >> np.arange(8) & 1), kind="stable").astype(np.int32)
+
+
+@primitive
+def stack_list(_: Any, size: Any) -> Any:
+    """An int32 array of a constant size on the calling function's stack."""
+    kind = types.Array(types.int32, 1, "C")
+
+    def emit(context: Any, builder: Any, *_: Any) -> Any:
+        array = context.make_array(kind)(context, builder)
+        data = cgutils.alloca_once(builder, context.get_value_type(types.int32), size.literal_value)
+        count, step = (context.get_constant(types.intp, number) for number in (size.literal_value, 4))
+        context.populate_array(array, data=data, shape=[count], strides=[step], itemsize=step, meminfo=None)
+        return array._getvalue()
+
+    return kind(size), emit
 
 
 @inline

@@ -8,42 +8,42 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.kernels.distance import squared_distance
+from centra.kernels.boxes import gather, list_all, list_contenders, list_reachable, point_scores
+from centra.kernels.distance import prefetch_row, squared_distance
 from centra.kernels.frame import TINY
-from centra.kernels.jit import inline, kernel
-from centra.kernels.lists import append_lanes
+from centra.kernels.jit import inline, kernel, subroutine
+from centra.kernels.lists import stack_list
 from centra.kernels.pairs import Found, keep_within, note
 from centra.kernels.simd import (
-    absolute,
     bits,
     fma,
     lane_min,
-    lane_numbers,
     load,
     lowest_bit,
     maximum,
     minimum,
+    prefetch,
     splat,
     store,
     where,
 )
 from centra.kernels.target import LANES
-from centra.kernels.tiles import NEVER, TILE, Tiles, score_error
+from centra.kernels.tiles import NEVER, REGION, TILE, Terms, Tiles, score_error
 
 #: Rows scored at once, against four centres: as many as the registers hold.
 STRIP = 64 if LANES == 16 else 2 * LANES
+_REGION_ROWS = REGION * TILE
 
 
 @inline
-def _four_scores(values: NDArray, lane: int, terms: NDArray, listed: NDArray, at: int) -> tuple[Any, ...]:
-    """The scores of a strip of rows against the centres listed[at : at + 4]."""
-    n_features = len(terms) - 1
-    c0, c1, c2, c3 = (
-        np.uint32(listed[at]),
-        np.uint32(listed[at + 1]),
-        np.uint32(listed[at + 2]),
-        np.uint32(listed[at + 3]),
-    )
+def _four_columns(listed: NDArray, at: int) -> tuple[Any, ...]:
+    return np.uint32(listed[at]), np.uint32(listed[at + 1]), np.uint32(listed[at + 2]), np.uint32(listed[at + 3])
+
+
+@inline
+def _four_scores(values: NDArray, lane: int, terms: NDArray, columns: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The scores of a strip of rows against four centres."""
+    n_features, (c0, c1, c2, c3) = len(terms) - 1, columns
     constant = terms[n_features]
     s0, s1 = splat(constant[c0], STRIP), splat(constant[c1], STRIP)
     s2, s3 = splat(constant[c2], STRIP), splat(constant[c3], STRIP)
@@ -61,61 +61,51 @@ def _rank(ranking: tuple[Any, ...], score: Any, center: int) -> tuple[Any, ...]:
 
 
 @inline
-def _pad(listed: NDArray, count: int, n_centers: int) -> None:
-    store(listed, count, splat(np.int32(n_centers), 4))
+def _squared_norms(values: NDArray, lane: int) -> Any:
+    norms = splat(np.float32(0), STRIP)
+    for j in range(len(values)):
+        column = load(values, j * TILE + lane, STRIP)
+        norms = fma(column, column, norms)
+    return norms
 
 
 @inline
-def _list_contenders(box: NDArray, terms: NDArray, n_centers: int, scores: NDArray, listed: NDArray) -> int:
-    """List, in order, the centres that may be nearest to some point of a box; return how many.
-
-    With b the best centre at the middle m, and h the half-widths, centre c loses everywhere in the box
-    if score(m, c) - score(m, b) > Σ h_j |c_j - b_j| + slack.
-    """
-    n_features, width = len(terms) - 1, terms.shape[1]
-    least, leaders = splat(np.float32(np.inf), 16), lane_numbers(16)
-    for first in range(0, n_centers, 16):
-        score = load(terms, n_features * width + first, 16)
-        for j in range(n_features):
-            score = fma(load(terms, j * width + first, 16), box[0, j], score)
-        store(scores, first, score)
-        leaders = where(score < least, lane_numbers(16) + first, leaders)
-        least = minimum(score, least)
-    best = lane_min(least)
-    leader = np.uint32(lane_min(where(least == best, leaders, n_centers)))
-
-    error = np.float32(9) * score_error(n_features)
-    extent = terms[n_features, leader]
-    for j in range(n_features):
-        extent += box[0, j] * box[0, j] + box[1, j] * box[1, j]
-    ceiling = best + error * extent + np.float32(TINY * TINY)
-    count = 0
-    for first in range(0, n_centers, 16):
-        allowed = fma(load(terms, n_features * width + first, 16), error, ceiling)
-        for j in range(n_features):
-            allowed = fma(absolute(load(terms, j * width + first, 16) - terms[j, leader]), box[1, j], allowed)
-        contending = bits(load(scores, first, 16) <= allowed)
-        if contending:
-            count = append_lanes(listed, count, contending, first)
-    _pad(listed, count, n_centers)
-    return count
+def _prefetch_tile(tiles: Tiles, placed: NDArray, tile: int) -> None:
+    for line in range(0, TILE, 16):
+        prefetch(tiles.order, tile * TILE + line)
+        prefetch(placed, tile * TILE + line)
+        for j in range(tiles.values.shape[1]):
+            prefetch(tiles.values, (tile * tiles.values.shape[1] + j) * TILE + line)
 
 
-@inline
-def _list_all(listed: NDArray, n_centers: int) -> None:
-    for center in range(n_centers):
-        listed[center] = center
-    _pad(listed, n_centers, n_centers)
-
-
-@inline
-def _settle(rows: NDArray, row: int, centers: NDArray, listed: NDArray, count: int) -> int:
+@subroutine
+def _settle(rows: NDArray, row: int, centers: NDArray, point: NDArray, near: Terms, count: int, ceiling: float) -> int:
+    """The nearest of the centres whose score for the row, packed as `point`, is at most `ceiling`."""
     least, label = np.inf, 0
-    for at in range(count):
-        distance = squared_distance(rows, row, centers, np.int64(listed[at]))
-        if distance < least:
-            least, label = distance, np.int64(listed[at])
+    for first in range(0, count, 16):
+        passed = bits(point_scores(near.terms, first, point) <= ceiling)
+        while passed:
+            center = np.int64(near.centers[first + lowest_bit(passed)])
+            passed &= passed - 1
+            distance = squared_distance(rows, row, centers, center)
+            if distance < least:
+                least, label = distance, center
     return label
+
+
+@inline
+def _rank_strip(values: NDArray, lane: int, near: Terms, listed: NDArray, count: int) -> tuple[Any, ...]:
+    """Each row's best centre, the score that a rival must exceed to be ruled out, and whether one does not."""
+    never = splat(np.float32(NEVER), STRIP)
+    ranking = never, never, splat(np.int32(0), STRIP)
+    for at in range(0, count, 4):
+        c0, c1, c2, c3 = columns = _four_columns(listed, at)
+        s0, s1, s2, s3 = _four_scores(values, lane, near.terms, columns)
+        ranking = _rank(_rank(ranking, s0, near.centers[c0]), s1, near.centers[c1])
+        ranking = _rank(_rank(ranking, s2, near.centers[c2]), s3, near.centers[c3])
+    best, second, label = ranking
+    slack = fma(_squared_norms(values, lane), 10, best * 9) * score_error(len(values)) + TINY * TINY
+    return label, best + slack, bits(second <= best + slack)
 
 
 @kernel
@@ -123,44 +113,50 @@ def assign_tiles(
     rows: NDArray,
     centers: NDArray,
     tiles: Tiles,
-    terms: NDArray,
+    everyone: Terms,
     placed: NDArray,
     labels: NDArray,
+    near: Terms,
     scores: NDArray,
     listed: NDArray,
+    ceilings: NDArray,
 ) -> None:
-    """Bring `labels`, and `placed`, their copy in tile order, up to date. `scores` and `listed` are scratch.
+    """Bring `labels`, and `placed`, their copy in tile order, up to date.
 
-    The best score wins outright if second - best > g (10 |row|² + 9 best); other rows are measured.
+    The best score wins outright if second - best > g (10 |row|² + 9 best); other rows are measured. The last
+    four are scratch, but for unsorted rows `near` is `everyone`.
     """
-    n_features, count = rows.shape[1], len(centers)
-    error = score_error(n_features)
-    _list_all(listed, count)
-    for tile in range(len(tiles.values)):
-        values = tiles.values[tile]
+    n_near = count = len(centers)
+    close_calls = stack_list(_REGION_ROWS)
+    list_all(listed, count)
+    for start in range(0, len(tiles.order), _REGION_ROWS):
         if len(tiles.boxes):
-            count = _list_contenders(tiles.boxes[tile], terms, len(centers), scores, listed)
-        for lane in range(0, TILE, STRIP):
-            never = splat(np.float32(NEVER), STRIP)
-            ranking = never, never, splat(np.int32(0), STRIP)
-            for at in range(0, count, 4):
-                s0, s1, s2, s3 = _four_scores(values, lane, terms, listed, at)
-                ranking = _rank(_rank(ranking, s0, listed[at]), s1, listed[at + 1])
-                ranking = _rank(_rank(ranking, s2, listed[at + 2]), s3, listed[at + 3])
-            best, second, label = ranking
-            slack = fma(load(values, n_features * TILE + lane, STRIP), 10, best * 9) * error + TINY * TINY
-            close = bits(second - best <= slack)
-            first = tile * TILE + lane
-            pending = close | bits(label != load(placed, first, STRIP))
+            region = tiles.regions[start // _REGION_ROWS]
+            n_near = list_contenders(region, everyone.terms, len(centers), scores, listed)
+            gather(everyone, listed, n_near, near)
+        n_close = 0
+        for first in range(start, min(start + _REGION_ROWS, len(tiles.order)), STRIP):
+            tile, lane = first // TILE, first % TILE
+            if lane == 0:
+                _prefetch_tile(tiles, placed, min(tile + 2, len(tiles.values) - 1))
+                if len(tiles.boxes):
+                    count = list_contenders(tiles.boxes[tile], near.terms, n_near, scores, listed)
+            label, ceiling, close = _rank_strip(tiles.values[tile], lane, near, listed, count)
+            changed = bits(label != load(placed, first, STRIP)) & ~close
             store(placed, first, label)
-            while pending:
-                offset = lowest_bit(pending)
-                pending &= pending - 1
-                place = np.uint64(first + offset)
-                row = tiles.order[place]
-                if close >> offset & 1:
-                    placed[place] = _settle(rows, np.int64(row), centers, listed, count)
-                labels[np.uint32(row)] = placed[place]
+            store(ceilings, first - start, ceiling)
+            while changed:
+                place = np.uint64(first + lowest_bit(changed))
+                changed &= changed - 1
+                labels[np.uint32(tiles.order[place])] = placed[place]
+            while close:
+                close_calls[n_close] = first + lowest_bit(close)
+                prefetch_row(rows, np.int64(tiles.order[close_calls[n_close]]))
+                close, n_close = close & (close - 1), n_close + 1
+        for each in range(n_close):
+            at = np.int64(close_calls[each])
+            row, point = np.int64(tiles.order[at]), tiles.values[at // TILE, :, at % TILE]
+            placed[at] = labels[row] = _settle(rows, row, centers, point, near, n_near, ceilings[at - start])
 
 
 @inline
@@ -168,24 +164,6 @@ def _note_lanes(found: Found, count: int, tiles: Tiles, first: int, passed: int,
     while passed:
         count = note(found, count, tiles.order[np.uint64(first + lowest_bit(passed))], point)
         passed &= passed - 1
-    return count
-
-
-@inline
-def _list_reachable(box: NDArray, terms: NDArray, n_points: int, limit: float, listed: NDArray) -> int:
-    """List the points whose squared distance from a box may be below `limit`; return how many."""
-    n_features, width = len(terms) - 1, terms.shape[1]
-    count = 0
-    for first in range(0, n_points, 16):
-        gaps = splat(np.float32(0), 16)
-        for j in range(n_features):
-            gap = maximum(absolute(load(terms, j * width + first, 16) + box[0, j]) - box[1, j], 0)
-            gaps = fma(gap, gap, gaps)
-        allowed = fma(load(terms, n_features * width + first, 16), 4 * score_error(n_features), limit)
-        reachable = bits((gaps <= allowed) & (lane_numbers(16) < n_points - first))
-        if reachable:
-            count = append_lanes(listed, count, reachable, first)
-    _pad(listed, count, n_points)
     return count
 
 
@@ -205,23 +183,22 @@ def within_tiles(
     """`within_by_brute_force`, with `start` counting places in tile order. The last two are scratch."""
     n_features, n_listed, count = rows.shape[1], len(points), 0
     error = score_error(n_features)
-    _list_all(listed, n_listed)
+    list_all(listed, n_listed)
     while start < len(rows) and count + TILE * len(points) <= len(found.rows):
-        values, measured = tiles.values[start // TILE], count
+        values = tiles.values[start // TILE]
         for lane in range(TILE):
+            prefetch(limits, tiles.order[min(start + TILE + lane, len(rows) - 1)])
             limit = limits[np.uint32(tiles.order[start + lane])] * scale * scale * (1 + 16.0 * error)
             ceilings[lane] = min(limit + TINY * TINY, NEVER) if start + lane < len(rows) else -NEVER
         if len(tiles.boxes):
             widest = -lane_min(load(ceilings, 0, TILE) * -1)
-            n_listed = _list_reachable(tiles.boxes[start // TILE], terms, len(points), widest, listed)
+            n_listed = list_reachable(tiles.boxes[start // TILE], terms, len(points), widest, listed)
         for lane in range(0, TILE, STRIP):
-            norms = load(values, n_features * TILE + lane, STRIP)
-            ceiling = fma(norms, 2 * error - 0.5, load(ceilings, lane, STRIP) * 0.5)
+            ceiling = fma(_squared_norms(values, lane), 2 * error - 0.5, load(ceilings, lane, STRIP) * 0.5)
             for at in range(0, n_listed, 4):
-                s0, s1, s2, s3 = _four_scores(values, lane, terms, listed, at)
+                s0, s1, s2, s3 = _four_scores(values, lane, terms, _four_columns(listed, at))
                 passed = bits(s0 < ceiling), bits(s1 < ceiling), bits(s2 < ceiling), bits(s3 < ceiling)
                 for each in range(4):
                     count = _note_lanes(found, count, tiles, start + lane, passed[each], listed[at + each])
-        count = keep_within(rows, points, limits, found, measured, count)
         start += TILE
-    return start, count
+    return start, keep_within(rows, points, limits, found, 0, count)

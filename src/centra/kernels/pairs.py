@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.kernels.distance import squared_distance
+from centra.kernels.distance import prefetch_row, squared_distance
 from centra.kernels.jit import inline, kernel
+from centra.kernels.simd import prefetch
 
 #: A search goes on while there is room for all the pairs of this many rows.
 ROWS_AT_ONCE = 64
+_PAIRS_AHEAD = np.uint64(12)
 
 
 class Found(NamedTuple):
@@ -39,6 +41,9 @@ def keep_within(rows: NDArray, points: NDArray, limits: NDArray, found: Found, f
     """Measure the pairs first..last, drop those not below their row's limit, and return the new end."""
     kept = np.uint64(first)
     for at in range(np.uint64(first), np.uint64(last)):
+        coming = np.int64(found.rows[min(at + _PAIRS_AHEAD, np.uint64(last - 1))])
+        prefetch_row(rows, coming)
+        prefetch(limits, coming)
         row, point = found.rows[at], found.points[at]
         distance = squared_distance(rows, np.int64(row), points, np.int64(point))
         found.rows[kept], found.points[kept], found.distances[kept] = row, point, distance

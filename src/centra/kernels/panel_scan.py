@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.kernels.codes import DOWN, UP, Codes, Panels
-from centra.kernels.distance import prefetch_row
 from centra.kernels.jit import inline, kernel
 from centra.kernels.pairs import ROWS_AT_ONCE, Found, keep_within, note
-from centra.kernels.products import BATCH, PANEL, batch_minima, batch_products
+from centra.kernels.products import BATCH, MINIMA, PANEL, batch_minima, batch_products
 from centra.kernels.simd import bits, fma, lane_max, load, lowest_bit, maximum, splat, sqrt, store
 
 #: Rows worked on together. More fill the batches better; fewer stay in the cache.
 CHUNK = 512
+_PADDING = 32
 
 
 class Scan(NamedTuple):
@@ -31,23 +31,25 @@ class Scan(NamedTuple):
 
 
 @inline
-def scan_panel(coded: Codes, packed: Panels, panel: int, scan: Scan, count: int, cold: bool) -> None:
-    """Fill `squares` and `floors` for the first `count` listed rows. `cold` rows are prefetched."""
-    listed, slot = scan.listed, panel * PANEL
-    store(listed, count, splat(listed[count - 1], PANEL))
+def scan_panel(coded: Codes, packed: Panels, panel: int, listed: NDArray, count: int, scan: Scan) -> None:
+    """Fill `squares` and `floors` for the first `count` listed rows. Valid rows must follow: see `pad`."""
+    slot = panel * PANEL
+    half_empty = len(packed.center_in) <= slot + PANEL // 2
     steps, norms = load(packed.coded.steps, slot, PANEL) * -2, load(packed.coded.norms, slot, PANEL)
-    worst_error = lane_max(load(packed.coded.errors, slot, PANEL))
     for at in range(0, count, BATCH):
-        if cold:
-            for each in range(BATCH):
-                prefetch_row(coded.codes, np.int64(listed[at + BATCH + each]))
-        products = batch_products(coded.codes, coded.biases, listed, at, packed.panels[panel])
+        products = batch_products(coded.codes, coded.biases, listed, at, packed.panels[panel], half_empty)
         for each in range(BATCH):
             row = np.uint32(listed[np.uint64(at + each)])
             squares = fma(products[each] * steps, coded.steps[row], norms) + coded.norms[row]
             store(scan.squares, (at + each) * PANEL, squares)
-        least = batch_minima(scan.squares, at * PANEL)
-        store(scan.floors, at, sqrt(maximum(least, 0)) * DOWN - worst_error)
+    worst_error = lane_max(load(packed.coded.errors, slot, PANEL))
+    for at in range(0, count, MINIMA):
+        store(scan.floors, at, sqrt(maximum(batch_minima(scan.squares, at * PANEL), 0)) * DOWN - worst_error)
+
+
+@inline
+def pad(listed: NDArray, count: int, row: int) -> None:
+    store(listed, count, splat(np.int32(row), _PADDING))
 
 
 @inline
@@ -74,8 +76,9 @@ def within_panels(
         for at in range(size):
             scan.listed[at] = start + at
             scan.reach[at] = min(np.sqrt(limits[start + at]) * scale + coded.errors[start + at], 1e18) * UP
+        pad(scan.listed, size, start)
         for panel in range(len(packed.panels)):
-            scan_panel(coded, packed, panel, scan, size, False)
+            scan_panel(coded, packed, panel, scan.listed, size, scan)
             n_hits = 0
             for at in range(size):
                 scan.hits[np.uint64(n_hits)] = at

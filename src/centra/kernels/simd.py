@@ -10,7 +10,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from centra.kernels.vector_type import Vector, address, as_vectors, broadcast, call, compare, pick, primitive
+from centra.kernels.vector_type import Vector, address, as_vectors, broadcast, call, compare, emit_prefetch, pick, primitive
 
 _INT32, _INT64, _BIT = ir.IntType(32), ir.IntType(64), ir.IntType(1)
 
@@ -100,10 +100,15 @@ def store_upto(_: Any, array: Any, at: Any, count: Any, vector: Any) -> Any:
 @primitive
 def prefetch(_: Any, array: Any, at: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        pointer = builder.bitcast(address(context, builder, array, *values), ir.IntType(8).as_pointer())
-        call(builder, "llvm.prefetch.p0", ir.VoidType(), [pointer, _INT32(0), _INT32(3), _INT32(1)])
+        emit_prefetch(builder, address(context, builder, array, *values))
 
     return types.none(array, types.intp), emit
+
+
+@primitive
+def item_size(_: Any, array: Any) -> Any:
+    """`array.itemsize`, which Numba would not know until run time."""
+    return types.intp(array), lambda *_: _INT64(array.dtype.bitwidth // 8)
 
 
 @primitive

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from centra.kernels.distance import prefetch_row, squared_distance
 from centra.kernels.jit import inline, kernel
+from centra.kernels.lists import append_lanes, stack_list
 from centra.kernels.simd import (
     bits,
     cast,
@@ -20,7 +21,6 @@ from centra.kernels.simd import (
     lane_sum,
     load,
     load_upto,
-    lowest_bit,
     splat,
     store,
     store_upto,
@@ -29,7 +29,8 @@ from centra.kernels.simd import (
 
 #: Columns are stored in runs of this many.
 RUN = 8
-_ROWS_AHEAD = 2  # enough to hide a trip to memory behind the rows in hand
+_LISTED = 4096  # rows whose moves are listed first, so that the movers can be fetched ahead
+_BYTES_AHEAD = 2048  # enough to hide a trip to memory behind the rows in hand
 
 
 class Sums(NamedTuple):
@@ -40,9 +41,9 @@ class Sums(NamedTuple):
 
 
 @inline
-def deposit(sums: Sums, values: Any, run: int, gains: int, loses: int) -> None:
+def deposit(sums: Sums, values: Any, run: int, gains: int, loses: int, n_limbs: int) -> None:
     """Add a run of values to cluster `gains`, and take it from cluster `loses` unless that is negative."""
-    _, n_runs, n_limbs, _ = sums.limbs.shape
+    n_runs = sums.limbs.shape[1]
     for limb in range(n_limbs):
         part = (values + sums.cutters[limb]) - sums.cutters[limb]
         values -= part
@@ -63,20 +64,38 @@ def count_move(sums: Sums, gains: int, loses: int) -> None:
 
 
 @inline
-def _move_row(rows: NDArray, weights: NDArray, row: int, sums: Sums, gains: int, loses: int) -> None:
-    n_features = rows.shape[1]
+def _run_and_count(rows: NDArray, row: int, run: int) -> Any:
+    """A run of the row's values, followed by a 1 to count its weight if the row ends here."""
+    left = rows.shape[1] - run * RUN
+    values = cast(load_upto(rows, row * rows.shape[1] + run * RUN, left, RUN), np.float64)
+    return where(lane_numbers(RUN) == left, 1.0, values)
+
+
+@inline
+def _move_row(rows: NDArray, row: int, sums: Sums, gains: int, loses: int, n_limbs: int) -> None:
+    last = sums.limbs.shape[1] - 1
+    for run in range(last):
+        deposit(sums, cast(load(rows, row * rows.shape[1] + run * RUN, RUN), np.float64), run, gains, loses, n_limbs)
+    deposit(sums, _run_and_count(rows, row, last), last, gains, loses, n_limbs)
+
+
+@inline
+def _move(rows: NDArray, weights: NDArray, row: int, sums: Sums, gains: int, loses: int) -> None:
     count_move(sums, gains, loses)
-    for run in range(sums.limbs.shape[1]):
-        left = n_features - run * RUN
-        values = cast(load_upto(rows, row * n_features + run * RUN, left, RUN), np.float64)
-        if left < RUN:
-            values = where(lane_numbers(RUN) == left, 1.0, values)
-        if len(weights):
+    n_limbs = len(sums.cutters)
+    if len(weights):
+        for run in range(sums.limbs.shape[1]):
             # The product's rounding error is kept too, so that equal rows average to themselves.
+            values = _run_and_count(rows, row, run)
             products = values * weights[row]
-            deposit(sums, exact_fma(values, weights[row], products * -1), run, gains, loses)
-            values = products
-        deposit(sums, values, run, gains, loses)
+            deposit(sums, products, run, gains, loses, n_limbs)
+            deposit(sums, exact_fma(values, weights[row], products * -1), run, gains, loses, n_limbs)
+    elif n_limbs == 1:  # as a constant, each of the usual counts gets a loop of its own
+        _move_row(rows, row, sums, gains, loses, 1)
+    elif n_limbs == 2:
+        _move_row(rows, row, sums, gains, loses, 2)
+    else:
+        _move_row(rows, row, sums, gains, loses, n_limbs)
 
 
 @kernel
@@ -85,22 +104,21 @@ def book_moves(rows: NDArray, weights: NDArray, labels: NDArray, booked: NDArray
 
     `weights` is empty when every row weighs 1.
     """
-    moved = 0
-    for first in range(0, len(rows), 64):
-        left = len(rows) - first
-        pending = bits(load_upto(labels, first, left, 64) != load_upto(booked, first, left, 64))
-        ahead, lead = pending, 0
-        while pending:
-            while ahead and lead <= _ROWS_AHEAD and rows.shape[1] > 2 * RUN:
-                prefetch_row(rows, first + lowest_bit(ahead))
-                ahead &= ahead - 1
-                lead += 1
-            row = first + lowest_bit(pending)
-            pending &= pending - 1
-            lead -= 1
-            _move_row(rows, weights, row, sums, np.int64(labels[row]), np.int64(booked[row]))
-            booked[row] = labels[row]
-            moved += 1
+    movers, moved = stack_list(_LISTED), 0
+    ahead = 1 + _BYTES_AHEAD // max(rows.shape[1] * rows.itemsize, 64)
+    for first in range(0, len(rows), _LISTED - 16):
+        count = 0
+        for at in range(first, min(first + _LISTED - 16, len(rows)), 16):
+            differ = load_upto(labels, at, len(rows) - at, 16) != load_upto(booked, at, len(rows) - at, 16)
+            count = append_lanes(movers, count, bits(differ), at)
+        for at in range(-ahead, count):
+            if at + ahead < count:
+                prefetch_row(rows, np.int64(movers[np.uint64(at + ahead)]))
+            if at >= 0:
+                row = np.uint32(movers[np.uint64(at)])
+                _move(rows, weights, np.int64(row), sums, np.int64(labels[row]), np.int64(booked[row]))
+                booked[row] = labels[row]
+        moved += count
     return moved
 
 

@@ -8,18 +8,28 @@ from numpy.typing import NDArray
 from centra.kernels.distance import ROUNDOFF
 from centra.kernels.frame import TINY, Frame
 from centra.kernels.jit import inline, kernel
-from centra.kernels.simd import fma, lane_max, lane_min, load, splat, store
+from centra.kernels.simd import lane_max, lane_min, load
 
 #: Rows in a tile.
 TILE = 64
+#: Tiles in a region, which has a box of its own.
+REGION = 16
 #: The score of the centres that pad a list; no real score comes near it.
 NEVER = 1e37
 
 
 class Tiles(NamedTuple):
-    values: NDArray  #: (n_tiles, n_features + 1, TILE) float32: coordinates, then the squared norm
+    values: NDArray  #: (n_tiles, n_features, TILE) float32
     boxes: NDArray  #: (n_tiles, 2, n_features) each tile's middle and half-width; empty if rows are unsorted
+    regions: NDArray  #: the same for each region
     order: NDArray  #: (n_tiles * TILE,) the row in each place; the last row repeats to fill the last tile
+
+
+class Terms(NamedTuple):
+    """Centres as terms of the score |c|² / 2 - x·c, in columns, followed by 16 or more that never win."""
+
+    terms: NDArray  #: (n_features + 1, width): minus the coordinates, then the constant
+    centers: NDArray  #: (width,) int32, rising: which centre each column is
 
 
 @inline
@@ -48,33 +58,35 @@ def curve_keys(rows: NDArray, frame: Frame, radius: float, spread: NDArray, keys
         keys[row] = key << 24 | row
 
 
+@inline
+def _set_box(box: NDArray, feature: int, low: float, high: float) -> None:
+    box[0, feature] = (low + high) / 2
+    box[1, feature] = (high - low) / 2 + 4 * ROUNDOFF * (abs(low) + abs(high)) + TINY
+
+
 @kernel
 def pack_tiles(rows: NDArray, frame: Frame, tiles: Tiles) -> None:
     """Fill the values and boxes of `tiles` from its order."""
-    n_features = rows.shape[1]
-    for tile in range(len(tiles.values)):
-        values = tiles.values[tile]
-        for lane in range(TILE):
-            row = np.int64(tiles.order[tile * TILE + lane])
+    n_tiles, n_features, _ = tiles.values.shape
+    for first in range(0, n_tiles, REGION):
+        last = min(first + REGION, n_tiles)
+        for place in range(first * TILE, last * TILE):
+            row, at = np.int64(tiles.order[place]), np.uint64(place)
             for j in range(n_features):
-                values[j, lane] = _coordinate(frame, rows, row, j)
-        norms = splat(np.float32(0), TILE)
-        for j in range(n_features):
-            column = load(values, j * TILE, TILE)
-            norms = fma(column, column, norms)
-            if len(tiles.boxes):
+                tiles.values[at // np.uint64(TILE), j, at % np.uint64(TILE)] = _coordinate(frame, rows, row, j)
+        for j in range(n_features if len(tiles.boxes) else 0):
+            lowest, highest = np.inf, -np.inf
+            for tile in range(first, last):
+                column = load(tiles.values, (tile * n_features + j) * TILE, TILE)
                 low, high = np.float64(lane_min(column)), np.float64(lane_max(column))
-                tiles.boxes[tile, 0, j] = (low + high) / 2
-                tiles.boxes[tile, 1, j] = (high - low) / 2 + 4 * ROUNDOFF * (abs(low) + abs(high)) + TINY
-        store(values, n_features * TILE, norms)
+                _set_box(tiles.boxes[tile], j, low, high)
+                lowest, highest = min(lowest, low), max(highest, high)
+            _set_box(tiles.regions[first // REGION], j, lowest, highest)
 
 
 @kernel
 def pack_terms(centers: NDArray, frame: Frame, terms: NDArray) -> None:
-    """Write the centres' terms of the score |c|² / 2 - x·c to the columns of `terms`, (n_features + 1, >k).
-
-    The constant term is lowered by the centre's share of the rounding error.
-    """
+    """Fill the first columns of `terms`. The constant is lowered by the centre's share of the rounding error."""
     n_features = centers.shape[1]
     for center in range(len(centers)):
         norm = 0.0

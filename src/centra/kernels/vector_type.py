@@ -59,6 +59,12 @@ def address(context: Any, builder: ir.IRBuilder, kind: types.Array, array: ir.Va
     return builder.gep(context.make_array(kind)(context, builder, array).data, [at])
 
 
+def emit_prefetch(builder: ir.IRBuilder, pointer: ir.Value) -> None:
+    read, keep_close, data = map(ir.IntType(32), (0, 3, 1))
+    untyped = builder.bitcast(pointer, ir.IntType(8).as_pointer())
+    call(builder, "llvm.prefetch.p0", ir.VoidType(), [untyped, read, keep_close, data])
+
+
 def as_vectors(context: Any, builder: ir.IRBuilder, like: Vector, kinds: Any, values: Any) -> list[ir.Value]:
     """Operands, with each scalar cast to the lanes' type and repeated."""
     return [

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.kernels.codes import DOWN, UP, Codes, Panels, product_error
-from centra.kernels.contest import ENTRANTS, Contest, drop_losers, enter, settle
+from centra.kernels.contest import CROWD, Contest, drop_losers, enter, settle, thin_out
 from centra.kernels.distance import prefetch_row
 from centra.kernels.jit import inline, kernel
 from centra.kernels.lists import append_lanes
-from centra.kernels.panel_scan import CHUNK, Scan, lane_floors, scan_panel
+from centra.kernels.panel_scan import CHUNK, Scan, lane_floors, pad, scan_panel
 from centra.kernels.products import PANEL
 from centra.kernels.simd import (
     bits,
@@ -72,63 +72,87 @@ def _loosen(
 
 
 @inline
-def _list_rows(floors: NDArray, group: int, at_home: bool, homes: NDArray, scan: Scan, first: int) -> int:
-    """List the rows whose home is `group`, or else the others that have it in reach; reset their floors."""
+def _list_by_home(floors: NDArray, homes: NDArray, first: int, ends: NDArray, listed: NDArray) -> None:
+    """List the rows that have a home, group by group, and reset those floors. Group g's end at ends[g + 1]."""
+    for group in range(len(floors) + 2):
+        ends[group] = 0
+    for at in range(CHUNK):
+        ends[np.uint32(homes[at] + 2)] += 1
+    ends[0], ends[1] = CHUNK - ends[1], 0  # the homeless go last, where they serve as padding
+    for group in range(len(floors)):
+        ends[group + 2] += ends[group + 1]
+    for at in range(CHUNK):
+        bin = np.uint32(homes[at] + 1)
+        listed[np.uint32(ends[bin])] = first + at
+        ends[bin] += 1
+    ends[0] = 0
+    for at in range(ends[len(floors)]):
+        place = np.uint32(listed[at] - first)
+        floors[np.uint32(homes[place]), place] = np.inf
+    pad(listed, ends[len(floors)], first)
+
+
+@inline
+def _list_visitors(floors: NDArray, group: int, homes: NDArray, first: int, scan: Scan) -> int:
+    """List the rows of other homes that have `group` within reach, and reset their floors for it."""
     count = 0
     for at in range(0, CHUNK, 16):
-        floor, home = load(floors, group * CHUNK + at, 16), load(homes, at, 16)
-        wanted = (home == group) if at_home else (home != group) & (floor <= load(scan.reach, at, 16))
+        floor = load(floors, group * CHUNK + at, 16)
+        wanted = (load(homes, at, 16) != group) & (floor <= load(scan.reach, at, 16))
         store(floors, group * CHUNK + at, where(wanted, np.inf, floor))
         count = append_lanes(scan.listed, count, bits(wanted), first + at)
+    pad(scan.listed, count, first)
     return count
 
 
 @inline
-def _lower_floors(floors: NDArray, scan: Scan, count: int, first: int) -> int:
+def _lower_floors(floors: NDArray, listed: NDArray, count: int, first: int, scan: Scan) -> int:
     """Record the panel's floor for the rows that it cannot win; list the others as hits."""
     n_hits = np.uint64(0)
     for at in range(count):
-        row, floor = np.uint64(scan.listed[at] - first), scan.floors[at]
-        hit = floor <= scan.reach[row]
-        floors[row] = min(floors[row], np.float32(np.inf) if hit else floor)
+        place, floor = np.uint64(listed[at] - first), scan.floors[at]
+        hit = floor <= scan.reach[place]
+        floors[place] = min(floors[place], np.float32(np.inf) if hit else floor)
         scan.hits[n_hits] = at
         n_hits += np.uint64(hit)
     return np.int64(n_hits)
 
 
 @inline
-def _enter_hits(
-    coded: Codes, packed: Panels, panel: int, group: int, scan: Scan, n_hits: int, contest: Contest
-) -> int:
-    """Tighten each hit's reach, and enter the centres within it; return the distances measured meanwhile."""
+def _tighten(
+    coded: Codes, packed: Panels, panel: int, listed: NDArray, n_hits: int, first: int, floors: NDArray, scan: Scan
+) -> None:
+    """Shorten each hit's reach, turn its squares into floors, and record the least that is out of reach."""
     spread = np.float32(2.5) * product_error(coded.codes)
-    norms, errors = (
-        load(packed.coded.norms, panel * PANEL, PANEL),
-        load(packed.coded.errors, panel * PANEL, PANEL),
-    )
-    measured = 0
+    norms = load(packed.coded.norms, panel * PANEL, PANEL)
+    errors = load(packed.coded.errors, panel * PANEL, PANEL)
     for hit in range(n_hits):
         at = np.uint32(scan.hits[hit])
-        row = np.uint32(scan.listed[at])
-        place = np.uint64(row - contest.first)
-        squares = load(scan.squares, at * PANEL, PANEL)
+        row, squares = np.uint32(listed[at]), load(scan.squares, at * PANEL, PANEL)
         ceilings = sqrt(maximum(fma(norms + coded.norms[row], spread, squares), 0)) + errors
-        reach = min(scan.reach[place], (lane_min(ceilings) + np.float32(2) * coded.errors[row]) * UP)
-        scan.reach[place] = reach
-        floors = lane_floors(packed, panel, squares)
-        in_reach = floors <= reach
-        contest.floors[group, place] = min(
-            contest.floors[group, place], lane_min(where(in_reach, np.inf, floors))
-        )
-        store(scan.squares, at * PANEL, floors)
-        passed = bits(in_reach)
+        place, ceiling = np.uint64(row - first), (lane_min(ceilings) + np.float32(2) * coded.errors[row]) * UP
+        scan.reach[place] = min(scan.reach[place], ceiling)
+        store(scan.squares, at * PANEL, lane_floors(packed, panel, squares))
+    for hit in range(n_hits):
+        at = np.uint32(scan.hits[hit])
+        place, lanes = np.uint64(listed[at] - first), load(scan.squares, at * PANEL, PANEL)
+        floors[place] = min(floors[place], lane_min(where(lanes <= scan.reach[place], np.inf, lanes)))
+
+
+@inline
+def _enter_hits(centers: NDArray, listed: NDArray, n_hits: int, scan: Scan, contest: Contest) -> int:
+    """Enter the panel's `centers` that are within each hit's reach; return the most that a row now has."""
+    most = np.int32(0)
+    for hit in range(n_hits):
+        at = np.uint32(scan.hits[hit])
+        place = np.uint64(listed[at] - contest.first)
+        passed = bits(load(scan.squares, at * PANEL, PANEL) <= scan.reach[place])
         while passed:
             lane = np.uint64(lowest_bit(passed))
             passed &= passed - 1
-            if contest.counts[place] == ENTRANTS:
-                measured += settle(contest, np.int64(place))
-            enter(contest, place, packed.center_in[np.uint64(panel * PANEL) + lane], scan.squares[at, lane])
-    return measured
+            enter(contest, place, centers[lane], scan.squares[at, lane])
+        most = max(most, contest.counts[place])
+    return most
 
 
 @inline
@@ -146,7 +170,7 @@ def _decide(contest: Contest, labels: NDArray, contested: NDArray) -> int:
         if at >= 0:
             measured += settle(contest, np.int64(contested[at]))
     for place in range(len(labels)):
-        labels[place] = contest.entrants[place, 0] if contest.counts[place] else labels[place]
+        labels[place] = contest.entrants[0, place] if contest.counts[place] else labels[place]
         contest.counts[place] = 0
     return measured
 
@@ -168,12 +192,12 @@ def assign_panels(
 
     Returns the (row, panel) pairs scanned and the distances measured.
     """
-    listed, squares, panel_floors, hits, homes, counts, entrants, entrant_floors = scratch
+    visitors, squares, panel_floors, hits, by_home, ends, homes, counts, entrants, entrant_floors = scratch
     scanned = measured = 0
     for first in range(0, len(rows), CHUNK):
         chunk, own_labels = first // CHUNK % len(bounds.floors), labels[first : first + CHUNK]
         floors, reach = bounds.floors[chunk], bounds.reach[chunk]
-        scan = Scan(listed, squares, panel_floors, hits, reach)
+        scan = Scan(visitors, squares, panel_floors, hits, reach)
         contest = Contest(
             rows,
             centers,
@@ -191,17 +215,22 @@ def assign_panels(
             _start_afresh(floors, reach, homes, len(own_labels))
         else:
             _loosen(floors, reach, homes, own_labels, packed, groups)
+            _list_by_home(floors, homes, first, ends, by_home)
         # Homes go first: they shorten the reach that the other groups are tested against.
         for turn in range(len(floors) * afresh, 2 * len(floors)):
-            at_home, group = turn < len(floors), turn % len(floors)
-            count = _list_rows(floors, group, at_home, homes, scan, first)
+            group = turn % len(floors)
+            if turn < len(floors):
+                listed, count = by_home[ends[group] :], np.int64(ends[group + 1] - ends[group])
+            else:
+                listed, count = visitors[0:], _list_visitors(floors, group, homes, first, scan)
             if count == 0:
                 continue
             for panel in range(group * groups.span, min((group + 1) * groups.span, len(packed.panels))):
-                cold = panel == group * groups.span if at_home else afresh and panel == 0
-                scan_panel(coded, packed, panel, scan, count, cold)
-                n_hits = _lower_floors(floors[group], scan, count, first)
-                measured += _enter_hits(coded, packed, panel, group, scan, n_hits, contest)
+                scan_panel(coded, packed, panel, listed, count, scan)
+                n_hits = _lower_floors(floors[group], listed, count, first, scan)
+                _tighten(coded, packed, panel, listed, n_hits, first, floors[group], scan)
+                if _enter_hits(packed.center_in[panel * PANEL :], listed, n_hits, scan, contest) > CROWD:
+                    measured += thin_out(contest)
                 scanned += count
         measured += _decide(contest, own_labels, hits)
     return scanned, measured

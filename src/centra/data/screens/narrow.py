@@ -11,7 +11,7 @@ from centra.data.memory import aligned
 from centra.kernels.frame import Frame
 from centra.kernels.narrow import assign_tiles, within_tiles
 from centra.kernels.pairs import Found
-from centra.kernels.tiles import NEVER, TILE, Tiles, curve_keys, pack_terms, pack_tiles
+from centra.kernels.tiles import NEVER, REGION, TILE, Terms, Tiles, curve_keys, pack_terms, pack_tiles
 
 _KEY_BITS, _MOST_BITS_A_FEATURE = 39, 12
 
@@ -27,8 +27,9 @@ class NarrowScreen(Screen):
 
     def __init__(self, centers: NDArray, frame: Frame, radius: float | None) -> None:
         self.frame, self.radius = frame, radius
-        self.terms = aligned((centers.shape[1] + 1, len(centers) // 16 * 16 + 16), np.float32, np.zeros)
+        self.terms = aligned((centers.shape[1] + 1, len(centers) // 16 * 16 + 32), np.float32, np.zeros)
         self.terms[-1] = NEVER
+        self.everyone = Terms(self.terms, np.arange(self.terms.shape[1], dtype=np.int32))
         self.move_to(centers)
 
     def move_to(self, centers: NDArray) -> None:
@@ -46,7 +47,7 @@ class NarrowScreen(Screen):
             np.bitwise_and(keys, (1 << 24) - 1, out=order[:n_samples], casting="unsafe")
         order[n_samples:] = order[n_samples - 1]
         boxes = np.empty((0 if self.radius is None else n_tiles, 2, n_features), np.float32)
-        tiles = Tiles(aligned((n_tiles, n_features + 1, TILE), np.float32), boxes, order)
+        tiles = Tiles(aligned((n_tiles, n_features, TILE), np.float32), boxes, boxes[::REGION].copy(), order)
         pack_tiles(rows, self.frame, tiles)
         return tiles
 
@@ -57,9 +58,10 @@ class NarrowScreen(Screen):
     def assign(self, block: DenseBlock) -> None:
         tiles = block.packed("tiles", self._pack)
         if block.memory is None or block.memory[0] is not self:
-            block.memory = self, np.full(len(tiles.order), -1, np.int32), *self._scratch()
-        _, placed, scores, listed = block.memory
-        assign_tiles(block.rows, self.centers, tiles, self.terms, placed, block.labels, scores, listed)
+            near = self.everyone if self.radius is None else Terms(*map(np.copy, self.everyone))
+            block.memory = self, np.full(len(tiles.order), -1, np.int32), near, *self._scratch(), np.empty(REGION * TILE, np.float32)
+        _, placed, *scratch = block.memory
+        assign_tiles(block.rows, self.centers, tiles, self.everyone, placed, block.labels, *scratch)
 
     def within(self, block: DenseBlock, limits: NDArray, start: int, found: Found) -> tuple[int, int]:
         tiles, scale = block.packed("tiles", self._pack), self.frame.scale

@@ -44,7 +44,7 @@ def _narrow_cost(n_features: int, n_clusters: int) -> float:
 def _wide_cost(n_features: int, n_clusters: int, share: float) -> float:
     """With bounds that leave `share` of the panels to scan."""
     products = n_features * CODES[0].itemsize * 0.64 / LANES
-    return 20 + n_features * 0.05 + (1 + (n_clusters - 1) // 16 * share) * (2.5 + products)
+    return 20 + n_features * 0.05 + (1 + (n_clusters - 1) // 16 * share) * (2 + products)
 
 
 def round_cost(n_samples: int, n_features: int, n_clusters: int) -> float:

@@ -31,14 +31,14 @@ class _Scratch(threading.local):
 
     @cached_property
     def arrays(self) -> tuple[NDArray, ...]:
-        room = CHUNK + 2 * PANEL
-        listed, hits, homes, counts = aligned((4, room), np.int32, np.zeros)
+        room = CHUNK + 3 * PANEL
+        listed, hits, by_home, ends, homes, counts = aligned((6, room), np.int32, np.zeros)
         squares, floors = aligned((room, PANEL), np.float32), aligned((room,), np.float32)
         entrants, entrant_floors = (
-            np.zeros((CHUNK, ENTRANTS), np.int32),
-            np.zeros((CHUNK, ENTRANTS), np.float32),
+            np.zeros((ENTRANTS, CHUNK), np.int32),
+            np.zeros((ENTRANTS, CHUNK), np.float32),
         )
-        return listed, squares, floors, hits, homes, counts, entrants, entrant_floors
+        return listed, squares, floors, hits, by_home, ends, homes, counts, entrants, entrant_floors
 
 
 _SCRATCH = _Scratch()
