@@ -28,7 +28,7 @@ def environment(extra=None):
 
 
 def in_process(function, *args, env=None):
-    """`function(*args)` in a new interpreter. It is a benchmark script's top-level function; JSON goes both ways."""
+    """Call a benchmark script's top-level function in a new interpreter. JSON goes both ways."""
     call = json.dumps([Path(inspect.getfile(function)).stem, function.__name__, args])
     done = subprocess.run(
         [sys.executable, __file__, call], env=environment(env), capture_output=True, text=True

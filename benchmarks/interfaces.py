@@ -1,4 +1,4 @@
-"""Default fits through each interface, on awkward inputs that nothing was tuned on, and at 10 times the rows."""
+"""Default fits through each interface, on awkward inputs, and at 10 times the rows."""
 
 import os
 import subprocess

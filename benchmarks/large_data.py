@@ -239,7 +239,7 @@ def seeding_table(is_full):
     print_table(["data", "k", "seeds", "final inertia against greedy", "sampled, s", "greedy, s"], rows)
 
 
-def main(parts=("memory", "rounds", "dask", "seeding")):
+def main(parts=("memory", "rounds", "cap", "dask", "seeding")):
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder) / "rows.npy")
         if "memory" in parts or "rounds" in parts:

@@ -1,6 +1,6 @@
 """Inertia against time under default settings, beside scikit-learn and bkmeans.
 
-`optima.py FOLDER` adds that folder's point sets (NAME.txt), and the optima in its proven.tsv (file, k, inertia).
+`optima.py FOLDER` adds its point sets (NAME.txt), and the optima in its proven.tsv (file, k, inertia).
 """
 
 import sys
@@ -14,8 +14,8 @@ import workloads
 
 CONTENDERS = ("centra", "centra, refine=False", "scikit-learn", "scikit-learn, n_init=10", "bkmeans")
 PROBLEMS = [
-    ("cancer", 20), ("cancer", 60), ("digits", 20), ("digits", 100), ("pixels:5000", 50), ("pixels:100000", 20),
-    ("patches:8000", 200), ("patches:50000", 50), ("sift:20000", 100),
+    ("cancer", 20), ("cancer", 60), ("digits", 20), ("digits", 100), ("pixels:5000", 50),
+    ("pixels:100000", 20), ("patches:8000", 200), ("patches:50000", 50), ("sift:20000", 100),
 ]  # fmt: skip
 
 

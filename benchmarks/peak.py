@@ -1,4 +1,4 @@
-"""Each screen's multiply-adds a second on one core, with nothing pruned, against what the core can do at best."""
+"""Each screen's multiply-adds a second on one core, with nothing pruned, against the core's peak."""
 
 import harness
 import numba
@@ -51,8 +51,9 @@ def peak_rate(code, count=20_000_000):
 def screen_rate(kind, code, d, k, n=20_000):
     X = np.random.default_rng(0).standard_normal((n, d), np.float32)
     data = open_dataset(X, k, n_threads=1)
+    centers = X[:k].copy()
     data.plan.kind, data.plan.code = kind, code
-    return n * d * k / harness.best_time(lambda: data.fork().labels(X[:k] / 4), seconds=30, most=5)[0]
+    return n * d * k / harness.best_time(lambda: data.fork().labels(centers), seconds=30, most=5)[0]
 
 
 def main():

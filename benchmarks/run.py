@@ -1,4 +1,4 @@
-"""Run benchmarks, print their tables, and put them in docs/performance.md: run.py [--optima FOLDER] [NAME ...]"""
+"""Run benchmarks, print their tables, and put them in docs/performance.md."""
 
 import argparse
 import re

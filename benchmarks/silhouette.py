@@ -1,9 +1,7 @@
 """Time `silhouette_score` against scikit-learn's, and compare their answers."""
 
-import time
-from collections.abc import Callable
-
 import numpy as np
+from harness import best_time
 from sklearn import metrics
 
 import centra
@@ -18,17 +16,11 @@ WORKLOADS = [
     (10_000, 300, 8, "float64"),
     (10_000, 768, 8, "float32"),
 ]
-REPEATS = 3
 
 
-def best_time(score: Callable[..., float], X: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
-    """The least time of a few runs, which leaves out compilation, and the score."""
-    times = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        value = score(X, labels)
-        times.append(time.perf_counter() - start)
-    return min(times), float(value)
+def timed(score, X, labels):
+    """The best of a few runs, which leaves out compilation, and the score."""
+    return best_time(lambda: float(score(X, labels)), seconds=30, most=2)
 
 
 def main() -> None:
@@ -39,8 +31,8 @@ def main() -> None:
         labels = rng.integers(k, size=n_rows)
         centers = rng.normal(scale=3, size=(k, n_features))
         X = (centers[labels] + rng.normal(size=(n_rows, n_features))).astype(dtype)
-        ours, our_score = best_time(centra.silhouette_score, X, labels)
-        theirs, their_score = best_time(metrics.silhouette_score, X, labels)
+        ours, our_score = timed(centra.silhouette_score, X, labels)
+        theirs, their_score = timed(metrics.silhouette_score, X, labels)
         print(
             f"| {n_rows:,} × {n_features} | {k} | {dtype} | {theirs:.2f} s | {ours:.3f} s "
             f"| {theirs / ours:.1f} | {abs(our_score - their_score):.0e} |",

@@ -59,9 +59,8 @@ def main():
         ["n × d, k", "float32", "float64"],
         [[f"{n:,} × {d}, {k:,}", *cells[2 * at : 2 * at + 2]] for at, (n, d, k) in enumerate(SHAPES)],
     )
-    print(
-        f"Geometric mean {harness.geometric_mean(ratios):.1f}×; slower than a peer in {(ratios < 1).sum()} of {len(CELLS)} cells."
-    )
+    print(f"Geometric mean {harness.geometric_mean(ratios):.1f}×;", end=" ")
+    print(f"slower than a peer in {(ratios < 1).sum()} of {len(CELLS)} cells.")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ import importlib
 import re
 import shlex
 import shutil
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +16,9 @@ import centra
 from centra.cli import main
 
 ROOT = Path(__file__).parent.parent
-every_page = pytest.mark.parametrize("page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name)
+every_page = pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
+)
 
 
 def blocks(page, language):
@@ -28,6 +29,7 @@ def blocks(page, language):
 def readers_things(tmp_path, monkeypatch):
     """The files and variables that the examples take the reader to have."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     monkeypatch.setattr("webbrowser.open", lambda *_, **__: True)
     shutil.copytree(ROOT / "examples", "examples")
     for name in ("customers.csv", "new_customers.csv"):
@@ -41,16 +43,13 @@ def readers_things(tmp_path, monkeypatch):
 
 
 @every_page
-def test_examples_run(page, readers_things, monkeypatch):
+def test_examples_run(page, readers_things):
     for block in blocks(page, "python"):
         if "Client(" not in block:  # tests/data/test_distributed.py brings its own cluster
             exec(block, readers_things)
     for line in "".join(blocks(page, "sh")).splitlines():
         if line.startswith("centra ") and "--scheduler" not in line:
-            monkeypatch.setattr(sys, "argv", shlex.split(line, comments=True))
-            with pytest.raises(SystemExit) as exit:
-                main()
-            assert not exit.value.code, line
+            assert main(shlex.split(line, comments=True)[1:]) == 0, line
 
 
 @every_page
@@ -63,7 +62,11 @@ def test_links_lead_to_files_and_headings(page):
             assert heading in [re.sub(r"[^\w\- ]", "", title).lower().replace(" ", "-") for title in titles]
 
 
-@pytest.mark.parametrize("source", [path for path in sorted((ROOT / "src").rglob("*.py")) if ">>> " in path.read_text()], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "source",
+    [path for path in sorted((ROOT / "src").rglob("*.py")) if ">>> " in path.read_text()],
+    ids=lambda path: path.name,
+)
 def test_docstring_examples_give_what_they_show(source):
     module = importlib.import_module(".".join(source.relative_to(ROOT / "src").with_suffix("").parts))
     failed, attempted = doctest.testmod(module, extraglobs={"centra": centra})

@@ -136,5 +136,9 @@ def test_an_install_is_never_written_to_and_a_changed_callee_is_noticed(tmp_path
 
 
 def test_a_fit_does_not_import_the_heavy_libraries():
-    code = "import sys, centra; centra.fit([[0, 0], [1, 1], [5, 5]], 2); print({'sklearn', 'polars'} & set(sys.modules))"
+    code = """
+import sys, centra
+centra.fit([[0, 0], [1, 1], [5, 5]], 2)
+print({"sklearn", "polars"} & set(sys.modules))
+"""
     assert output(start(code)) == "set()\n"

@@ -106,7 +106,7 @@ def predict(centers: NDArray, X: Any, metric: str, n_threads: int | None) -> NDA
         plain
         and metric == "euclidean"
         and centers.flags.carray
-        and not screen_pays(*X.shape, len(centers), once=True)
+        and not screen_pays(len(X), X.shape[1], len(centers), once=True)
     ):
         rows, labels = read_only(np.ascontiguousarray(X)), np.empty(len(X), np.int32)
         checked_magnitudes(rows)

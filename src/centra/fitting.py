@@ -112,10 +112,12 @@ def fit(
     memory = checked_memory(memory)
     data = open_dataset(X, n_clusters, sample_weight, unit=rules.unit, n_threads=n_threads, memory=memory)
     check_enough_rows(data.n_samples, n_clusters)
+    is_limited = size_min is not None or size_max is not None
     if effort and max_iter and not rules.unit and has_exact_optimum(data):
-        starting, restarts, effort = starting._replace(choose=exact_optimum), 1, 0
+        starting, restarts = starting._replace(choose=exact_optimum), 1
+        effort *= is_limited  # without limits, nothing is left to refine
     improve: Callable[..., Descent] = refined
-    if size_min is not None or size_max is not None:
+    if is_limited:
         from centra.algorithms.size_limits import SizeLimits, checked_limits
 
         size_min = None if size_min is None else whole_number("size_min", size_min, 0)
@@ -146,7 +148,7 @@ def fit(
     else:
         small = data.n_threads == 1 and data.n_samples * data.n_features * n_clusters >= _SIDE_BY_SIDE_WORK
         side_by_side = small and on_round is checkpoint is None and not starting.is_given
-        seeds = rng.integers(2**63, size=restarts)
+        seeds = rng.integers(2**63, size=restarts).tolist()
         runs = run_parallel(
             lambda seed: run(data.fork(), generator(seed)), seeds, n_threads if side_by_side else 1
         )

@@ -31,7 +31,7 @@ def whole_number(name: str, value: Any, least: int) -> int:
 def non_negative(name: str, value: Any) -> float:
     if (
         not (type(value) is float or (isinstance(value, Real) and type(value) is not bool))
-        or not 0 <= value < math.inf
+        or not 0 <= float(value) < math.inf
     ):
         raise ValueError(f"{name} must be a finite number, 0 or more, not {value!r}")
     return float(value)
@@ -66,7 +66,7 @@ def checked_rules(empty: Any, metric: Any) -> Rules:
 def check_enough_rows(n_samples: int, n_clusters: int) -> None:
     if n_clusters > n_samples:
         raise ValueError(
-            f"n_samples={n_samples} should be >= n_clusters={n_clusters}: there are more clusters than rows"
+            f"n_samples={n_samples} should be >= n_clusters={n_clusters}: more clusters than rows"
         )
 
 

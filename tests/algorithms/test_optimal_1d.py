@@ -8,7 +8,8 @@ from awkward import KINDS, awkward_rows
 from hypothesis import given
 from hypothesis import strategies as st
 
-from centra.algorithms import optimal_1d
+import centra
+from centra.algorithms import optimal_1d, refine
 from centra.algorithms.optimal_1d import optimal_centers
 
 UNWEIGHTED = np.empty(0)
@@ -126,6 +127,11 @@ def test_too_few_distinct_values_repeat_the_last():
     assert centers.ravel().tolist() == [1, 4, 4, 4]
 
 
-def test_past_the_budget_there_is_no_answer(monkeypatch):
-    monkeypatch.setattr(optimal_1d, "MOST_VALUES", 10)
-    assert optimal_centers(np.arange(11.0), UNWEIGHTED, 2, 1) is None
+def test_fit_finds_the_optimum_within_the_budget_and_searches_past_it(monkeypatch):
+    X = np.random.default_rng(0).lognormal(size=(3000, 1))
+    exact = centra.fit(X, 40, random_state=0)
+    np.testing.assert_allclose(exact.centers, optimal_centers(X, UNWEIGHTED, 40))
+    monkeypatch.setattr(refine, "_MOST_VALUES", 10)
+    searched = centra.fit(X, 40, random_state=0)
+    assert searched.n_iter > exact.n_iter
+    assert searched.inertia >= exact.inertia

@@ -52,7 +52,7 @@ def _cluster_costs(block: Block, centers: NDArray, unit: float) -> NDArray:
 def _split(data: Dataset, centers: NDArray, count: int, rules: Rules, rng: np.random.Generator) -> NDArray:
     """`count` more centres: each of the worst clusters gets two."""
     unit = data.costs(centers).inertia * 2.0**-50 + 1e-300
-    errors = sum(data.map(_cluster_costs, centers, unit, labelled_by=centers)) * unit
+    errors = np.sum(data.map(_cluster_costs, centers, unit, labelled_by=centers), axis=0) * unit
     weights = data.assign(centers).ledger.weights
     worst = np.argsort(-errors, kind="stable")[:count]
     radii = np.sqrt(errors[worst] / np.maximum(weights[worst], 1e-300) / data.n_features)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -126,10 +127,8 @@ def descend(
     if rules.journal is not None:
         return rules.journal.descend(data, centers, rules, max_iter, tol, on_round)
     n_iter, converged = 0, False
-    for _, (each, converged) in zip(
-        range(max_iter), until_settled(data, lloyd(data, centers, rules), tol), strict=False
-    ):  # noqa: B007
-        centers, n_iter = each._move.centers, each.number
+    for each, settled in islice(until_settled(data, lloyd(data, centers, rules), tol), max_iter):
+        centers, n_iter, converged = each._move.centers, each.number, settled
         if on_round is not None:
             on_round(each)
     return Descent(centers, data.costs(centers).inertia, n_iter, converged)

@@ -48,7 +48,7 @@ def move(data: Dataset, centers: NDArray, ledger: Ledger, rules: Rules) -> Move:
 
 
 def on_sphere(points: NDArray, before: NDArray) -> NDArray:
-    """Each point scaled to length 1. One that has no direction, or has not moved, stays as it was `before`."""
+    """Each point scaled to length 1. One that is zero, or has not moved, stays as it was `before`."""
     directed = (points.any(axis=1) & (points != before).any(axis=1)).nonzero()[0]
     units = before.copy()
     units[directed] = unit_rows(points[directed], directed)
@@ -58,7 +58,7 @@ def on_sphere(points: NDArray, before: NDArray) -> NDArray:
 def _farthest(rows: _FarRows, count: int) -> _FarRows:
     """The `count` farthest rows, and the first at each of the `count` greatest distances.
 
-    The second kind gets past a crowd of duplicates. Both survive being applied to blocks and then to the whole.
+    The second kind gets past a crowd of duplicates. Picking from each block first changes neither.
     """
     order = np.lexsort((rows.numbers, -rows.distances))
     steps = np.flatnonzero(np.diff(rows.distances[order], prepend=np.inf))
@@ -84,7 +84,8 @@ def _relocate(data: Dataset, centers: NDArray, ledger: Ledger) -> Move:
     parts = data.map(_far_rows, centers, count, labelled_by=centers)
     far = _farthest(_FarRows(*map(np.concatenate, zip(*parts, strict=True))), count)
     rows = data.take(far.numbers)
-    remaining, chosen = ledger.weights.copy(), {}
+    remaining = ledger.weights.copy()
+    chosen: dict[bytes, int] = {}
     for place, row in enumerate(rows):
         label, weight = far.labels[place], far.weights[place]
         if (

@@ -16,8 +16,6 @@ from centra.data.threads import default_threads, run_over_centers
 from centra.kernels.optimal_1d import Prefixes, Queue, extend_prefixes, trace_cuts
 from centra.kernels.spans import BUNDLE, Spans, fill_bridges, fill_bundles, measure_runs, weigh_bins
 
-#: The work budget, in values of non-zero weight. Each takes up to 150 bytes.
-MOST_VALUES = 10_000_000
 #: Prefixes solved between two chances for Ctrl-C.
 _PREFIXES_AT_ONCE = 1 << 17
 #: Values in a bin of the coarse problem, and the bins for each cluster below which it rules little out.
@@ -40,16 +38,14 @@ class _Split(NamedTuple):
 
 def optimal_centers(
     values: NDArray, weights: NDArray, n_clusters: int, n_threads: int | None = None
-) -> NDArray | None:
-    """The rising float64 centres, (n_clusters, 1), with the least inertia; None past `MOST_VALUES` values.
+) -> NDArray:
+    """The rising float64 centres, (n_clusters, 1), with the least inertia.
 
     `weights` is empty when all are 1. If too few values are distinct, the last centre repeats.
     """
     values = values.reshape(-1)
     if len(weights):
         values, weights = values[weights > 0], weights[weights > 0]
-    if len(values) > MOST_VALUES:
-        return None
     if len(weights):
         order = np.argsort(values)
         values, weights = values[order], weights[order]

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from centra.algorithms.breathing import breathed
 from centra.algorithms.lloyd import Descent, descend
 from centra.algorithms.moving import Rules, on_sphere
-from centra.algorithms.optimal_1d import MOST_VALUES, optimal_centers
+from centra.algorithms.optimal_1d import optimal_centers
 from centra.algorithms.swapping import is_small, swapped
 from centra.data.dataset import Dataset
 from centra.kernels.hartigan import MARGIN
@@ -15,12 +15,14 @@ from centra.kernels.hartigan import MARGIN
 _PASSES_ON_SMALL_DATA, _PASSES_PER_ROUND = 400, 1.5
 #: With fewer rows, in all or in a cluster, swaps alone do better in the same time.
 _FEWEST_ROWS_TO_BREATHE, _FEWEST_ROWS_A_CLUSTER = 300, 40
+#: The work budget of the exact optimum for one feature. Each value takes up to 130 bytes.
+_MOST_VALUES = 10_000_000
 #: The last descent runs on past the usual stop, where rounds are cheap and still add up to a gain.
 _TIGHTER = 0.1
 
 
 def has_exact_optimum(data: Dataset) -> bool:
-    return data.n_features == 1 and data.n_samples <= MOST_VALUES
+    return data.n_features == 1 and data.n_samples <= _MOST_VALUES
 
 
 def exact_optimum(data: Dataset, n_clusters: int, _: np.random.Generator) -> NDArray:

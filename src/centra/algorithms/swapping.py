@@ -52,7 +52,7 @@ def _clusters(labels: NDArray, n_clusters: int, n_features: int) -> tuple[Cluste
     numbers, reals = np.concatenate([labels, labels]), np.ones(size + width * n_features + width + 2)
     means, columns = reals[:size].reshape(n_clusters, -1), reals[size : -width - 2].reshape(-1, width)
     columns[:], reals[-2:] = np.inf, 0
-    clusters = Clusters(*numbers.reshape(2, -1), means, columns, reals[-width - 2 : -2], reals[-2:])
+    clusters = Clusters._make((*numbers.reshape(2, -1), means, columns, reals[-width - 2 : -2], reals[-2:]))
     return clusters, Memory(numbers, reals, numbers.copy(), reals.copy(), reals.copy())
 
 

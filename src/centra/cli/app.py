@@ -1,5 +1,7 @@
 """The commands under one name, and how they end."""
 
+import atexit
+import gc
 import io
 import sys
 import warnings
@@ -38,6 +40,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a legacy terminal cannot show every name
+    gc.set_threshold(100_000)  # the imports make many objects, and no garbage
+    atexit.register(gc.freeze)  # nor need they be searched for any at exit
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: tell("warning", str(message))

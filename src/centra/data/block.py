@@ -88,7 +88,7 @@ class Block(ABC):
 
 
 class Screen(ABC):
-    """Centres, packed so that one kind of block can search them quickly. Every screen gives the same labels."""
+    """Centres, packed so that one kind of block can search them quickly. All give the same labels."""
 
     def __init__(self, centers: NDArray) -> None:
         self.centers = centers

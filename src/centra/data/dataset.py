@@ -31,7 +31,7 @@ class Costs(NamedTuple):
 
 
 class Dataset(ABC):
-    """Rows somewhere. Each answer depends only on the centres given; asking about nearby centres is quicker."""
+    """Rows somewhere. An answer depends only on the centres given, but comes sooner if they moved little."""
 
     n_samples: int
     n_features: int

@@ -65,7 +65,7 @@ class Ledger:
 
     def close(self) -> None:
         """Bring `means`, `weights` and `sizes` up to date with all that was booked."""
-        run_over_centers(self._close, *self.means.shape, len(self.lanes))
+        run_over_centers(self._close, len(self.means), self.means.shape[1], len(self.lanes))
 
     def _close(self, first: int, last: int) -> None:
         for lane in self.lanes[1:]:
@@ -80,7 +80,7 @@ class Ledger:
 
     def after_moving(self, rows: NDArray, weights: NDArray, sources: NDArray, goals: NDArray) -> "Ledger":
         """A closed copy in which the given rows have left their source clusters for their goals."""
-        copy = Ledger(*self.means.shape, self.means.dtype, self.sums.cutters)
+        copy = Ledger(len(self.means), self.means.shape[1], self.means.dtype, self.sums.cutters)
         copy.add(self.sums.limbs, self.sizes)
         book_moves(
             read_only(rows), read_only(weights), goals.astype(np.int32), sources.astype(np.int32), copy.sums

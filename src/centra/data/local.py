@@ -40,6 +40,7 @@ class LocalDataset(Dataset):
         self.cutters, self.plan, self.n_threads = cutters, plan, min(n_threads, len(blocks))
         self._screen: Screen | None = None
         self._ledger: Ledger | None = None
+        self._summed: NDArray | None = None  # the centres that the ledger is up to date with
 
     def fork(self) -> "LocalDataset":
         twin = copy.copy(self)
@@ -72,7 +73,9 @@ class LocalDataset(Dataset):
         return screen
 
     def assign(self, centers: NDArray) -> Totals:
-        screen = self._labeller(centers, follow=True)
+        if centers is self._summed and self._ledger is not None:
+            return Totals(self._ledger, 0)
+        screen, self._summed = self._labeller(centers, follow=True), None
         if self._ledger is None or len(self._ledger.means) != len(centers):
             self._ledger = Ledger(len(centers), self.n_features, self.dtype, self.cutters, self.n_threads)
             for block in self.blocks:
@@ -86,6 +89,7 @@ class LocalDataset(Dataset):
 
         changed = sum(self._visit(assign_block))
         self._ledger.close()
+        self._summed = centers
         return Totals(self._ledger, changed)
 
     def map(

@@ -8,7 +8,19 @@ from numpy.typing import NDArray
 from centra.kernels.frame import TINY
 from centra.kernels.jit import inline, subroutine
 from centra.kernels.lists import append_lanes
-from centra.kernels.simd import absolute, bits, fma, lane_min, lane_numbers, load, maximum, minimum, splat, store, where
+from centra.kernels.simd import (
+    absolute,
+    bits,
+    fma,
+    lane_min,
+    lane_numbers,
+    load,
+    maximum,
+    minimum,
+    splat,
+    store,
+    where,
+)
 from centra.kernels.tiles import NEVER, Terms, score_error
 
 

@@ -65,7 +65,7 @@ class KernelCache(NullCache):
         rtsys.initialize(context)
         return CompileResult._rebuild(context, *pickle.loads(payload))
 
-    def save_overload(self, signature: Any, result: CompileResult) -> None:
+    def save_overload(self, signature: Any, result: Any) -> None:
         if result.library.has_dynamic_globals:
             return
         path, payload = self._path(signature, result.target_context), dumps(result._reduce())

@@ -13,7 +13,18 @@ from centra.kernels.distance import ROUNDOFF, squared_distance, sum_error
 from centra.kernels.frame import TINY, Frame, framed
 from centra.kernels.jit import inline, kernel
 from centra.kernels.products import PANEL
-from centra.kernels.simd import absolute, fma, item_size, lane_max, lane_sum, load, maximum, splat, store, store_upto
+from centra.kernels.simd import (
+    absolute,
+    fma,
+    item_size,
+    lane_max,
+    lane_sum,
+    load,
+    maximum,
+    splat,
+    store,
+    store_upto,
+)
 
 #: Factors that round a float32 bound outwards, with a margin far above float64's own rounding.
 UP, DOWN = np.float32(1 + 2.0**-20), np.float32(1 - 2.0**-20)

@@ -9,6 +9,7 @@ from centra.kernels.simd import cast, fma, item_size, lane_sum, load, load_upto,
 #: The largest relative error of one float32 operation.
 ROUNDOFF = 2.0**-24
 _CACHE_LINE = 64
+_QUICK_FROM = 64  # features; with fewer, the exact sum is as quick
 
 
 @inline
@@ -63,16 +64,30 @@ def prefetch_row(rows: NDArray, row: int) -> None:
         at += _CACHE_LINE // item_size(rows)
 
 
+@inline
+def _clear_winner(rows: NDArray, row: int, centers: NDArray) -> int:
+    """The nearest centre if quick distances can tell, and otherwise -1."""
+    least, second, label = np.inf, np.inf, 0
+    for center in range(len(centers)):
+        distance = quick_squared_distance(rows, row, centers, center)
+        label = center if distance < least else label
+        least, second = min(least, distance), min(second, max(least, distance))
+    error = 2 * sum_error(rows.shape[1])
+    return label if least * (1 + error) < second * (1 - error) else -1
+
+
 @kernel
 def nearest_by_brute_force(rows: NDArray, centers: NDArray, labels: NDArray) -> None:
     """Write each row's nearest centre to `labels`."""
     for row in range(len(rows)):
-        least, label = np.inf, 0
-        for center in range(len(centers)):
-            distance = squared_distance(rows, row, centers, center)
-            if distance < least:
-                least, label = distance, center
-        labels[row] = label
+        label = _clear_winner(rows, row, centers) if rows.shape[1] >= _QUICK_FROM else -1
+        if label < 0:
+            least = np.inf
+            for center in range(len(centers)):
+                distance = squared_distance(rows, row, centers, center)
+                if distance < least:
+                    least, label = distance, center
+        labels[row] = max(label, 0)
 
 
 @kernel

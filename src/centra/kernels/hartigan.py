@@ -21,7 +21,7 @@ SPAN = 16
 
 
 class Clusters(NamedTuple):
-    """A partition of rows that all weigh more than 0. The first two are views of one array, as are the rest."""
+    """A partition of rows that all weigh more than 0."""
 
     labels: NDArray
     seconds: NDArray  #: each row's best other cluster, when it was last looked for

@@ -7,6 +7,7 @@ hot loops. So a kernel allocates nothing and returns no array: its caller passes
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numba
@@ -15,7 +16,7 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from centra.kernels.cache import KernelCache
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_compiled: Any = partial(numba.njit, nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
 
 if hasattr(os, "register_at_fork"):
     # A child forked while another thread compiles would inherit a lock that nobody releases.
@@ -28,19 +29,19 @@ if hasattr(os, "register_at_fork"):
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """A function that Python calls: compiled on first use and kept on disk."""
-    dispatcher = numba.njit(**_OPTIONS)(function)
+    dispatcher = _compiled()(function)
     dispatcher._cache = KernelCache(function)
     return dispatcher
 
 
 def inline(function: Callable[..., Any]) -> Callable[..., Any]:
     """A piece of a kernel, merged into each caller."""
-    return numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function)
+    return _compiled(no_cpython_wrapper=True, forceinline=True)(function)
 
 
 def subroutine(function: Callable[..., Any]) -> Callable[..., Any]:
     """A piece of a kernel that is too long or too rarely run to force into its callers."""
-    return numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function)
+    return _compiled(no_cpython_wrapper=True)(function)
 
 
 class _FirstCompile(event.Listener):

@@ -37,7 +37,12 @@ _REGION_ROWS = REGION * TILE
 
 @inline
 def _four_columns(listed: NDArray, at: int) -> tuple[Any, ...]:
-    return np.uint32(listed[at]), np.uint32(listed[at + 1]), np.uint32(listed[at + 2]), np.uint32(listed[at + 3])
+    return (
+        np.uint32(listed[at]),
+        np.uint32(listed[at + 1]),
+        np.uint32(listed[at + 2]),
+        np.uint32(listed[at + 3]),
+    )
 
 
 @inline
@@ -79,7 +84,9 @@ def _prefetch_tile(tiles: Tiles, placed: NDArray, tile: int) -> None:
 
 
 @subroutine
-def _settle(rows: NDArray, row: int, centers: NDArray, point: NDArray, near: Terms, count: int, ceiling: float) -> int:
+def _settle(
+    rows: NDArray, row: int, centers: NDArray, point: NDArray, near: Terms, count: int, ceiling: float
+) -> int:
     """The nearest of the centres whose score for the row, packed as `point`, is at most `ceiling`."""
     least, label = np.inf, 0
     for first in range(0, count, 16):
@@ -95,7 +102,7 @@ def _settle(rows: NDArray, row: int, centers: NDArray, point: NDArray, near: Ter
 
 @inline
 def _rank_strip(values: NDArray, lane: int, near: Terms, listed: NDArray, count: int) -> tuple[Any, ...]:
-    """Each row's best centre, the score that a rival must exceed to be ruled out, and whether one does not."""
+    """Each row's best centre, the score above which a rival is ruled out, and whether one is not."""
     never = splat(np.float32(NEVER), STRIP)
     ranking = never, never, splat(np.int32(0), STRIP)
     for at in range(0, count, 4):

@@ -23,9 +23,7 @@ _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 _MULTIPLY_SHORTS = {16: "avx512.pmaddw.d.512", 8: "avx2.pmadd.wd", 4: "sse2.pmadd.wd"}[LANES]
 
 
-def multiply_add_words(
-    builder: Any, code: types.Type, total: ir.Value, panel: ir.Value, row: ir.Value
-) -> ir.Value:
+def multiply_add_words(builder: Any, code: Any, total: ir.Value, panel: ir.Value, row: ir.Value) -> ir.Value:
     if code == types.float32:
         return call(builder, f"llvm.fmuladd.v{LANES}f32", total.type, [panel, row, total])
     parts = ir.VectorType(ir.IntType(code.bitwidth), LANES * 32 // code.bitwidth)
@@ -43,22 +41,37 @@ def _join(builder: Any, parts: list[ir.Value]) -> ir.Value:
     return parts[0]
 
 
-def _row_addresses(builder: Any, codes: ir.Value, row_bytes: ir.Value, numbers: ir.Value, count: int) -> ir.Value:
+def _row_addresses(
+    builder: Any, codes: ir.Value, row_bytes: ir.Value, numbers: ir.Value, count: int
+) -> ir.Value:
     """The addresses, as a vector of integers, of the `count` rows whose int32 numbers are at a pointer."""
     rows = builder.load(builder.bitcast(numbers, ir.VectorType(_INT32, count).as_pointer()), align=4)
-    offsets = builder.zext(builder.mul(rows, broadcast(builder, builder.trunc(row_bytes, _INT32), count)), ir.VectorType(_INT64, count))
+    offsets = builder.zext(
+        builder.mul(rows, broadcast(builder, builder.trunc(row_bytes, _INT32), count)),
+        ir.VectorType(_INT64, count),
+    )
     return builder.add(offsets, broadcast(builder, builder.ptrtoint(codes, _INT64), count))
 
 
 def _emit_products(
-    builder: Any, code: types.Type, starts: list[ir.Value], firsts: list[ir.Value], panel: ir.Value, n_words: ir.Value, coming: ir.Value, parts: int
+    builder: Any,
+    code: Any,
+    starts: list[ir.Value],
+    firsts: list[ir.Value],
+    panel: ir.Value,
+    n_words: ir.Value,
+    coming: ir.Value,
+    parts: int,
 ) -> list[ir.Value]:
     """Each row's sums against the panel's first `parts` registers of centres; the others keep `firsts`."""
     totals = [[cgutils.alloca_once_value(builder, first) for _ in range(PANEL // LANES)] for first in firsts]
     with cgutils.for_range(builder, n_words) as loop:
         # Each step fetches one cache line of the 16 rows to come, so memory and arithmetic overlap.
         row = builder.load(builder.gep(coming, [builder.and_(loop.index, _INT64(15))]))
-        emit_prefetch(builder, builder.gep(builder.inttoptr(row, starts[0].type), [builder.and_(loop.index, _INT64(-16))]))
+        emit_prefetch(
+            builder,
+            builder.gep(builder.inttoptr(row, starts[0].type), [builder.and_(loop.index, _INT64(-16))]),
+        )
         step = builder.gep(panel, [builder.mul(loop.index, _INT64(PANEL // LANES))])
         columns = [builder.load(builder.gep(step, [_INT64(part)]), align=4) for part in range(parts)]
         for start, row_totals in zip(starts, totals, strict=True):
@@ -83,15 +96,30 @@ def batch_products(_: Any, codes: Any, biases: Any, listed: Any, at: Any, panel:
         code_array, bias_array, list_array, panel_array = (
             context.make_array(signature.args[each])(context, builder, values[each]) for each in (0, 1, 2, 4)
         )
-        numbers, row_bytes = builder.gep(list_array.data, [values[3]]), builder.extract_value(code_array.strides, 0)
-        rows = [builder.zext(builder.load(builder.gep(numbers, [_INT64(each)])), _INT64) for each in range(BATCH)]
-        starts = [cgutils.pointer_add(builder, code_array.data, builder.mul(row, row_bytes), word.as_pointer()) for row in rows]
+        numbers, row_bytes = (
+            builder.gep(list_array.data, [values[3]]),
+            builder.extract_value(code_array.strides, 0),
+        )
+        rows = [
+            builder.zext(builder.load(builder.gep(numbers, [_INT64(each)])), _INT64) for each in range(BATCH)
+        ]
+        starts = [
+            cgutils.pointer_add(builder, code_array.data, builder.mul(row, row_bytes), word.as_pointer())
+            for row in rows
+        ]
         firsts = [register(None)] * BATCH
         if code == types.int8:
-            firsts = [broadcast(builder, builder.load(builder.gep(bias_array.data, [row])), LANES) for row in rows]
-        addresses = _row_addresses(builder, code_array.data, row_bytes, builder.gep(numbers, [_INT64(BATCH)]), 16)
+            firsts = [
+                broadcast(builder, builder.load(builder.gep(bias_array.data, [row])), LANES) for row in rows
+            ]
+        addresses = _row_addresses(
+            builder, code_array.data, row_bytes, builder.gep(numbers, [_INT64(BATCH)]), 16
+        )
         coming = builder.bitcast(cgutils.alloca_once_value(builder, addresses), _INT64.as_pointer())
-        columns, n_words = builder.bitcast(panel_array.data, register.as_pointer()), builder.extract_value(panel_array.shape, 0)
+        columns, n_words = (
+            builder.bitcast(panel_array.data, register.as_pointer()),
+            builder.extract_value(panel_array.shape, 0),
+        )
         out = cgutils.alloca_once(builder, context.get_value_type(result))
         with builder.if_else(values[5]) as branches:
             for branch, parts in zip(branches, (PANEL // LANES // 2, PANEL // LANES), strict=True):

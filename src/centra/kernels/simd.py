@@ -10,7 +10,17 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from centra.kernels.vector_type import Vector, address, as_vectors, broadcast, call, compare, emit_prefetch, pick, primitive
+from centra.kernels.vector_type import (
+    Vector,
+    address,
+    as_vectors,
+    broadcast,
+    call,
+    compare,
+    emit_prefetch,
+    pick,
+    primitive,
+)
 
 _INT32, _INT64, _BIT = ir.IntType(32), ir.IntType(64), ir.IntType(1)
 

@@ -157,7 +157,14 @@ def _move_value(
     values = where(lane_numbers(RUN) == column % RUN, splat(value, RUN), 0.0)
     if len(weights):
         products = values * weights[row]
-        deposit(sums, exact_fma(values, weights[row], products * -1), column // RUN, gains, loses, len(sums.cutters))
+        deposit(
+            sums,
+            exact_fma(values, weights[row], products * -1),
+            column // RUN,
+            gains,
+            loses,
+            len(sums.cutters),
+        )
         values = products
     deposit(sums, values, column // RUN, gains, loses, len(sums.cutters))
 

@@ -75,7 +75,14 @@ def _run_and_count(rows: NDArray, row: int, run: int) -> Any:
 def _move_row(rows: NDArray, row: int, sums: Sums, gains: int, loses: int, n_limbs: int) -> None:
     last = sums.limbs.shape[1] - 1
     for run in range(last):
-        deposit(sums, cast(load(rows, row * rows.shape[1] + run * RUN, RUN), np.float64), run, gains, loses, n_limbs)
+        deposit(
+            sums,
+            cast(load(rows, row * rows.shape[1] + run * RUN, RUN), np.float64),
+            run,
+            gains,
+            loses,
+            n_limbs,
+        )
     deposit(sums, _run_and_count(rows, row, last), last, gains, loses, n_limbs)
 
 

@@ -55,7 +55,7 @@ def _size_up(rows: NDArray, weights: NDArray, clusters: Clusters, prospects: Pro
 
 @inline
 def _choose(clusters: Clusters, prospects: Prospects, shares: NDArray) -> tuple[int, int]:
-    """A cluster to remove and a row to refound it on: the least useful, and the worst served, of a few draws."""
+    """A cluster to remove and a row to refound it on: each the likeliest of a few draws."""
     n_clusters, n_draws = len(prospects.errors), (len(shares) - 2) // 2
     removed, site = int(shares[2] * n_clusters), row_at(prospects.running, shares[2 + n_draws])
     for draw in range(1, 1 + int(shares[0] * min(n_draws, n_clusters / 2))):

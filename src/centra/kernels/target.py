@@ -7,7 +7,7 @@ TRIPLE, CPU_NAME, _flags = cpu_target.target_context.codegen().magic_tuple()
 # Numba reports no flags for a CPU chosen by name.
 _IMPLIED_BY_NAME = {"haswell": {"avx2"}, "skylake-avx512": {"avx2", "avx512bw"}}
 FEATURES = frozenset(
-    {flag[1:] for flag in _flags.split(",") if flag.startswith("+")} or _IMPLIED_BY_NAME.get(CPU_NAME, ())
+    {flag[1:] for flag in _flags.split(",") if flag.startswith("+")} or _IMPLIED_BY_NAME.get(CPU_NAME, set())
 )
 
 #: float32 lanes in one register.

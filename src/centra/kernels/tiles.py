@@ -73,7 +73,9 @@ def pack_tiles(rows: NDArray, frame: Frame, tiles: Tiles) -> None:
         for place in range(first * TILE, last * TILE):
             row, at = np.int64(tiles.order[place]), np.uint64(place)
             for j in range(n_features):
-                tiles.values[at // np.uint64(TILE), j, at % np.uint64(TILE)] = _coordinate(frame, rows, row, j)
+                tiles.values[at // np.uint64(TILE), j, at % np.uint64(TILE)] = _coordinate(
+                    frame, rows, row, j
+                )
         for j in range(n_features if len(tiles.boxes) else 0):
             lowest, highest = np.inf, -np.inf
             for tile in range(first, last):
@@ -86,7 +88,7 @@ def pack_tiles(rows: NDArray, frame: Frame, tiles: Tiles) -> None:
 
 @kernel
 def pack_terms(centers: NDArray, frame: Frame, terms: NDArray) -> None:
-    """Fill the first columns of `terms`. The constant is lowered by the centre's share of the rounding error."""
+    """Fill the first columns of `terms`. The constant is lowered by the centre's share of the error."""
     n_features = centers.shape[1]
     for center in range(len(centers)):
         norm = 0.0

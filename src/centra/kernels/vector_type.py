@@ -11,7 +11,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 
 class Vector(types.Type):
-    def __init__(self, dtype: types.Type, lanes: int) -> None:
+    def __init__(self, dtype: Any, lanes: int) -> None:
         self.dtype, self.lanes = dtype, lanes
         super().__init__(f"Vector({dtype}, {lanes})")
 

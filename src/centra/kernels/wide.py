@@ -73,7 +73,7 @@ def _loosen(
 
 @inline
 def _list_by_home(floors: NDArray, homes: NDArray, first: int, ends: NDArray, listed: NDArray) -> None:
-    """List the rows that have a home, group by group, and reset those floors. Group g's end at ends[g + 1]."""
+    """List the rows by home, group g's up to ends[g + 1], and reset their floors there."""
     for group in range(len(floors) + 2):
         ends[group] = 0
     for at in range(CHUNK):
@@ -82,9 +82,9 @@ def _list_by_home(floors: NDArray, homes: NDArray, first: int, ends: NDArray, li
     for group in range(len(floors)):
         ends[group + 2] += ends[group + 1]
     for at in range(CHUNK):
-        bin = np.uint32(homes[at] + 1)
-        listed[np.uint32(ends[bin])] = first + at
-        ends[bin] += 1
+        home = np.uint32(homes[at] + 1)
+        listed[np.uint32(ends[home])] = first + at
+        ends[home] += 1
     ends[0] = 0
     for at in range(ends[len(floors)]):
         place = np.uint32(listed[at] - first)
@@ -120,7 +120,14 @@ def _lower_floors(floors: NDArray, listed: NDArray, count: int, first: int, scan
 
 @inline
 def _tighten(
-    coded: Codes, packed: Panels, panel: int, listed: NDArray, n_hits: int, first: int, floors: NDArray, scan: Scan
+    coded: Codes,
+    packed: Panels,
+    panel: int,
+    listed: NDArray,
+    n_hits: int,
+    first: int,
+    floors: NDArray,
+    scan: Scan,
 ) -> None:
     """Shorten each hit's reach, turn its squares into floors, and record the least that is out of reach."""
     spread = np.float32(2.5) * product_error(coded.codes)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from centra.data.scratch import empty_beside, tiles
+from centra.data.scratch import empty_beside
+from centra.data.threads import run_parallel
 
 # Columns come in and rows go out; turning this many at a time keeps them in cache.
 TILE_ROWS = 2048
@@ -50,9 +51,13 @@ class Scaling:
         if self.method == "none":
             return values
         scaled = empty_beside(values, values.shape, np.float64)
-        for place, tile in tiles(values, TILE_ROWS):
+
+        def scale(first: int) -> None:
+            tile = np.asarray(values[first : first + TILE_ROWS], np.float64)
             logged = _signed_log(tile, self.log_unit) if self.method == "log" else tile
-            scaled[place] = (logged - self.offset) / self.spread
+            np.divide(logged - self.offset, self.spread, out=scaled[first : first + TILE_ROWS])
+
+        run_parallel(scale, range(0, len(values), TILE_ROWS))
         return scaled
 
     def invert(self, scaled: np.ndarray) -> np.ndarray:

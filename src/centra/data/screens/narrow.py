@@ -23,7 +23,7 @@ def _spread_bits(n_features: int) -> NDArray:
 
 
 class NarrowScreen(Screen):
-    """With a `radius` that holds most rows, they are sorted in space and each tile sees only nearby centres."""
+    """With a `radius` that holds most rows, they are sorted so that a tile sees only nearby centres."""
 
     def __init__(self, centers: NDArray, frame: Frame, radius: float | None) -> None:
         self.frame, self.radius = frame, radius
@@ -59,7 +59,13 @@ class NarrowScreen(Screen):
         tiles = block.packed("tiles", self._pack)
         if block.memory is None or block.memory[0] is not self:
             near = self.everyone if self.radius is None else Terms(*map(np.copy, self.everyone))
-            block.memory = self, np.full(len(tiles.order), -1, np.int32), near, *self._scratch(), np.empty(REGION * TILE, np.float32)
+            block.memory = (
+                self,
+                np.full(len(tiles.order), -1, np.int32),
+                near,
+                *self._scratch(),
+                np.empty(REGION * TILE, np.float32),
+            )
         _, placed, *scratch = block.memory
         assign_tiles(block.rows, self.centers, tiles, self.everyone, placed, block.labels, *scratch)
 

@@ -14,6 +14,7 @@ from centra.data.screens.plain import PlainScreen, StopgapScreen
 from centra.data.screens.two import TwoScreen
 from centra.data.screens.wide import WideScreen
 from centra.kernels.frame import FARTHEST, TYPICAL, Frame
+from centra.kernels.products import PANEL
 from centra.kernels.survey import magnitudes
 from centra.kernels.target import HAS_BYTE_PRODUCTS, HAS_SHORT_PRODUCTS, LANES
 
@@ -28,37 +29,40 @@ _MOST_INTEGER_FEATURES, _MOST_FEATURES = 1 << 16, 1 << 20
 _MOST_SORTED_FEATURES, _FEWEST_SORTED_CENTERS = 6, 24
 _FEWEST_FEATURES_FOR_TWO = 16  # with fewer, the narrow screen is quicker
 _FRAME_SAMPLE = 64
-#: Nanoseconds to set up any screen, and the rounds that a fit spreads that over.
-_SETUP, _ROUNDS = 100e3, 10
+#: Nanoseconds to set up any screen and to move it, and the rounds that a fit spreads the first over.
+_SETUP, _EACH_ROUND, _MOST_ROUNDS = 100e3, 5e3, 10
 
 
 def _plain_cost(n_features: int, n_clusters: int) -> float:
     """Nanoseconds a row, as are the next two."""
-    return n_clusters * (1.2 + n_features % 8 * 0.3 + n_features * 0.06)
+    return n_clusters * (2.2 + n_features % 8 * 0.3 + min(n_features * 0.06, 2 + n_features * 0.03))
 
 
 def _narrow_cost(n_features: int, n_clusters: int) -> float:
-    return 0.5 + n_features * 0.1 + n_clusters * (n_features + 4) * 0.14 / LANES
+    return 0.5 + n_features * 0.25 + n_clusters * (n_features + 4) * 0.14 / LANES
 
 
-def _wide_cost(n_features: int, n_clusters: int, share: float) -> float:
-    """With bounds that leave `share` of the panels to scan."""
-    products = n_features * CODES[0].itemsize * 0.64 / LANES
-    return 20 + n_features * 0.05 + (1 + (n_clusters - 1) // 16 * share) * (2 + products)
+def _wide_cost(n_features: int, n_clusters: int, once: bool) -> float:
+    """Between rounds, bounds skip about a third of the rows and two thirds of the other panels."""
+    rows, others = (1, 1) if once else (0.65, 0.35)
+    panel = 2 + n_features * CODES[0].itemsize * 0.64 / LANES
+    close_calls = min(n_clusters, 32)
+    return rows * (15 + close_calls + n_features * 0.05 + panel) + others * ((n_clusters - 1) // 16) * panel
 
 
-def round_cost(n_samples: int, n_features: int, n_clusters: int) -> float:
+def round_cost(n_samples: int, n_features: int, n_clusters: int, once: bool = True) -> float:
     """Roughly, the nanoseconds that one thread needs to assign the rows."""
-    return n_samples * min(_narrow_cost(n_features, n_clusters), _wide_cost(n_features, n_clusters, 1))
+    return n_samples * min(_narrow_cost(n_features, n_clusters), _wide_cost(n_features, n_clusters, once))
 
 
 def screen_pays(n_samples: int, n_features: int, n_clusters: int, *, once: bool) -> bool:
-    setup = (_SETUP + (n_samples + 4 * n_clusters) * n_features * 0.3) / (1 if once else _ROUNDS)
-    plain = n_samples * _plain_cost(n_features, n_clusters)
+    rounds = 1 if once else min(2 + n_samples // 100, _MOST_ROUNDS)
+    setup = (_SETUP + (n_samples + 4 * n_clusters + 500) * n_features * 0.3) / rounds + _EACH_ROUND
+    saving = n_samples * _plain_cost(n_features, n_clusters) - setup
     return (
-        plain > setup
+        saving > 0
         and n_features <= _MOST_FEATURES
-        and plain > setup + round_cost(n_samples, n_features, n_clusters)
+        and saving > round_cost(n_samples, n_features, n_clusters, once)
     )
 
 
@@ -81,9 +85,7 @@ class DensePlan:
         if screen_pays(n_samples, n_features, n_clusters, once=once):
             few_features = n_features <= _MOST_SORTED_FEATURES
             sorts = few_features and n_clusters >= _FEWEST_SORTED_CENTERS * (8 if once else 1)
-            narrow = _narrow_cost(n_features, n_clusters) < _wide_cost(
-                n_features, n_clusters, 1 if once else 0.3
-            )
+            narrow = _narrow_cost(n_features, n_clusters) < _wide_cost(n_features, n_clusters, once)
             self.kind = "sorted" if sorts else "narrow" if narrow else "wide"
         self.code = CODES[0] if n_features <= _MOST_INTEGER_FEATURES else FLOAT32
         self._blocks, self._dtype, self._greatest = blocks, dtype, greatest
@@ -99,12 +101,11 @@ class DensePlan:
             )
             power = math.frexp(TYPICAL)[1] - math.frexp(self._greatest)[1]
             scale = 2.0 ** (min(power, 120) if self._dtype == FLOAT32 else power)
-            sample = np.sort(sample, axis=0)[2:-2].astype(np.float64) * scale
+            sample = sample.astype(self._dtype, copy=False) * self._dtype.type(scale)
+            gaps = sample - sample.mean(axis=0)
+            sample = sample[np.einsum("ij,ij->i", gaps, gaps).argsort()[: len(sample) * 7 // 8]]
             origin = sample.mean(axis=0)
-            self._frame = (
-                Frame(origin.astype(self._dtype), scale),
-                2 * float(np.abs(sample - origin).max()) or 1.0,
-            )
+            self._frame = Frame(origin, scale), 2 * float(np.abs(sample - origin).max()) or 1.0
         return self._frame
 
     def fits(self, centers: NDArray) -> bool:
@@ -126,9 +127,8 @@ class DensePlan:
             )
         return NarrowScreen(centers, frame, radius if self.kind == "sorted" else None)
 
-    def _too_coarse(self, code: np.dtype, scanned: float, measured: float) -> bool:
-        """Move to finer codes if these left so much to measure that doubling the products would be cheaper."""
-        n_samples = sum(block.n_samples for block in self._blocks)
-        if code == self.code != FLOAT32 and measured > n_samples + scanned * code.itemsize:
+    def _too_coarse(self, code: np.dtype, scanned: int, measured: int, n_samples: int) -> bool:
+        """Move to finer codes if these left so much to measure that doubling the products pays."""
+        if code == self.code != FLOAT32 and measured > n_samples + scanned * code.itemsize * PANEL / 16:
             self.code = CODES[CODES.index(code) + 1]
         return code != self.code

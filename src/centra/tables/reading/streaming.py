@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from centra.data import scratch
+from centra.data.budget import machine_memory
 from centra.data.checks import row_dtype
 from centra.data.shards import Shards
 from centra.tables.reading import batches
@@ -24,7 +25,8 @@ from centra.tables.reading.table import Kind, Stray, Table
 
 #: Read whole, a file takes about this many times its size, and a gzip file or Parquet this many more.
 _GROWTH, _PACKING = 8, 3
-_DEFAULT_ROOM = 1e9
+#: Text is quicker, and read with more care, in one piece; so it gets more room on a machine that has it.
+_DEFAULT_ROOM, _MOST_ROOM_FOR_TEXT = 1e9, 3e9
 _MAX_NOTES = 30
 _HEAD_ROWS = 1000
 
@@ -33,6 +35,8 @@ def needs_streaming(path: Path, options: ReadOptions, memory: float | None) -> b
     if path.is_dir():
         return True
     room = _DEFAULT_ROOM if memory is None else memory
+    if memory is None and path.suffix.lower() not in (".npy", ".parquet"):
+        room = min(max(room, machine_memory() / 4), _MOST_ROOM_FOR_TEXT)
     if not path.is_file() or (size := path.stat().st_size * _GROWTH) * _PACKING <= room:
         return False
     name = batches.streamable_format(path, options)
