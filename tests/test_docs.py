@@ -35,9 +35,9 @@ def readers_things(tmp_path, monkeypatch):
     for name in ("customers.csv", "new_customers.csv"):
         shutil.copy("examples/penguins.csv", name)
     rng = np.random.default_rng(0)
-    X = rng.standard_normal((1000, 4))
+    X = rng.standard_normal((1000, 4)) + 9 * rng.integers(3, size=(1000, 1))
     np.save("embeddings.npy", rng.standard_normal((5000, 8)).astype(np.float16))
-    texts = [" ".join(f"word{number}" for number in row) for row in rng.integers(300, size=(200, 12))]
+    texts = [" ".join(f"word{number}" for number in row) for row in rng.integers(300, size=(1000, 12))]
     given = {"X": X, "embeddings": X, "values": X[:, 0], "texts": texts, "k": 5, "old": KMeans(3).fit(X)}
     return given | {"centra": centra, "np": np, "TfidfVectorizer": TfidfVectorizer}
 

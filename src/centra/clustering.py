@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.data.checks import FLOAT32, FLOAT64, as_matrix, checked_magnitudes, read_only
+from centra.data.checks import FLOAT32, FLOAT64, LARGEST_VALUE, as_matrix, checked_magnitudes, read_only
 from centra.data.dataset import Dataset
 from centra.data.opening import open_dataset
-from centra.data.screens import screen_pays
+from centra.data.screens import is_trifling
 from centra.kernels.distance import nearest_by_brute_force
 
 
@@ -84,9 +84,9 @@ def beside(
     centers: NDArray, X: Any, metric: str, n_threads: int | None, sample_weight: Any = None
 ) -> tuple[Dataset, NDArray]:
     """New rows, and the centres in the form in which the two are compared."""
-    data = open_dataset(
-        X, len(centers), sample_weight, unit=metric == "cosine", n_threads=n_threads, centers=centers
-    )
+    checked_magnitudes(read_only(np.ascontiguousarray(centers)), 0, "cluster_centers_")
+    unit = metric == "cosine"
+    data = open_dataset(X, len(centers), sample_weight, unit=unit, n_threads=n_threads, centers=centers)
     if data.n_features != centers.shape[1]:
         raise ValueError(
             f"X has {data.n_features} features, but the model is expecting {centers.shape[1]} features"
@@ -96,21 +96,15 @@ def beside(
 
 def predict(centers: NDArray, X: Any, metric: str, n_threads: int | None) -> NDArray:
     """The nearest centre of each row. A few plain rows skip the set-up, which would be most of their cost."""
-    plain = (
-        type(X) is np.ndarray
-        and X.dtype in (FLOAT32, FLOAT64)
-        and X.shape[1:] == centers.shape[1:]
-        and len(X)
-    )
+    plain = type(X) is np.ndarray and X.dtype in (FLOAT32, FLOAT64) and X.shape[1:] == centers.shape[1:]
     if (
         plain
         and metric == "euclidean"
         and centers.flags.carray
-        and not screen_pays(len(X), X.shape[1], len(centers), once=True)
+        and is_trifling(len(X), X.shape[1], len(centers))
     ):
-        rows, labels = read_only(np.ascontiguousarray(X)), np.empty(len(X), np.int32)
-        checked_magnitudes(rows)
-        nearest_by_brute_force(rows, centers, labels)
-        return labels
+        labels = np.empty(len(X), np.int32)
+        if 0 < nearest_by_brute_force(read_only(np.ascontiguousarray(X)), centers, labels) < LARGEST_VALUE:
+            return labels
     data, centers = beside(centers, X, metric, n_threads)
     return data.labels(centers)

@@ -77,7 +77,8 @@ def _checked_centers(given: Any, data: Dataset, n_clusters: int) -> NDArray:
     ):
         if size != wanted:
             raise ValueError(
-                f"The shape of the initial centers {matrix.shape} does not match the number of {what} {wanted}."
+                f"The shape of the initial centers {matrix.shape} "
+                f"does not match the number of {what} {wanted}."
             )
     with np.errstate(over="ignore"):
         centers = np.array(matrix, data.dtype, order="C")

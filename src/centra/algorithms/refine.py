@@ -13,6 +13,7 @@ from centra.kernels.hartigan import MARGIN
 
 #: Passes to breathe for: on small data enough to finish, on large a multiple of the first descent's.
 _PASSES_ON_SMALL_DATA, _PASSES_PER_ROUND = 400, 1.5
+_WIDEST = 64  # features; with more, a pass is dear enough to ration
 #: With fewer rows, in all or in a cluster, swaps alone do better in the same time.
 _FEWEST_ROWS_TO_BREATHE, _FEWEST_ROWS_A_CLUSTER = 300, 40
 #: The work budget of the exact optimum for one feature. Each value takes up to 130 bytes.
@@ -47,7 +48,8 @@ def refined(
         centers = breathed(data, best, rules, effort * _PASSES_PER_ROUND * best.n_iter, rng)
     else:
         if data.n_samples >= max(_FEWEST_ROWS_TO_BREATHE, _FEWEST_ROWS_A_CLUSTER * n_clusters):
-            centers = breathed(data, best, rules, effort * _PASSES_ON_SMALL_DATA, rng)
+            passes = min(_PASSES_ON_SMALL_DATA, n_clusters**2) * min(1, _WIDEST / data.n_features)
+            centers = breathed(data, best, rules, effort * passes, rng)
         means = swapped(data, centers, effort, rng)
         centers = on_sphere(means, centers) if rules.unit else means
     found = descend(data, centers, rules, max_iter, tol * _TIGHTER)

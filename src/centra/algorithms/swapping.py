@@ -12,6 +12,7 @@ _DRAWS = 12  # the most clusters, or rows, that compete for a place in one swap
 #: Work is counted in units of about a nanosecond. One call does no more than this, so that Ctrl-C gets in.
 _WORK_AT_ONCE = 2e8
 _MOST_ROWS, _MOST_VALUES, _MOST_SWEEP_WORK = 1 << 17, 1 << 23, 3e9
+_WORTHWHILE = 1e-4  # of the inertia, for a third of the budget
 _FAILURES_PER_CLUSTER = 40  # swaps without a new best, before giving up
 
 
@@ -65,17 +66,21 @@ def _search(
     rng: np.random.Generator,
 ) -> None:
     (n_samples, n_features), n_clusters = rows.shape, len(clusters.means)
-    # A few times the cost of a plain fit, and enough more for a tiny problem to reach its optimum.
-    floor = 1.2e6 + 4e6 * min(1, 200 / n_samples) ** 2
-    budget = effort * min(floor + n_samples * (n_clusters + 12) * (11 + 0.5 * n_features), 1e9)
+    # A few times the cost of a plain fit, and enough more for a tiny problem to reach its optimum. Few
+    # centres have few places to be.
+    floor = (1.2e6 + 4e6 * min(1, 200 / n_samples) ** 2) * min(1, n_clusters / 10)
+    each_row = min(1.6 * n_clusters, n_clusters + 12) * (11 + 0.5 * min(n_features, 64))
+    budget = effort * min(floor + n_samples * each_row, 1e9)
+    at_once = min(max(budget / 3, effort * floor * 2), _WORK_AT_ONCE)
     patience = int(min(effort * _FAILURES_PER_CLUSTER * (n_clusters + 2), 1e9))
     prospects = Prospects(*np.empty((3, n_samples)), *np.empty((2, n_clusters)))
     least = np.inf
     while budget > 0:
-        portion = min(budget, _WORK_AT_ONCE)
+        portion = min(budget, at_once)
         shares = rng.random((min(int(portion / (8 * n_samples)), 3 * patience, 1 << 14) + 2, 2 + 2 * _DRAWS))
         stirred = np.zeros(n_clusters, np.int64)
+        before = least
         least, work = search_swaps(
             rows, weights, clusters, memory, prospects, stirred, shares, portion, patience, least
         )
-        budget -= work
+        budget = budget - work if least < before * (1 - _WORTHWHILE / effort) else 0

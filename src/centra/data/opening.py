@@ -31,7 +31,7 @@ _WORK_PER_THREAD, _WORK_PER_BLOCK = 100e3, 30e6
 #: Several blocks a thread even out their speeds; each costs a few microseconds of Python a round.
 _BLOCKS_PER_THREAD = 4
 #: Values in a block. One that is used once, then dropped, should stay in the cache meanwhile.
-_MOST_VALUES_KEPT, _MOST_VALUES_RATIONED, _MOST_VALUES_DROPPED = 3 << 20, 1 << 20, 1 << 18
+_MOST_VALUES_KEPT, _MOST_VALUES_RATIONED, _MOST_VALUES_DROPPED = 3 << 20, 1 << 20, 1 << 19
 _MOST_ROWS = 1 << 18
 
 

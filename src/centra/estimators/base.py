@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.utils import Tags
 
 from centra.clustering import beside, predict
-from centra.data.checks import as_matrix, center_dtype, checked_magnitudes, read_only
+from centra.data.checks import as_matrix, center_dtype
 from centra.estimators.columns import check_columns
 from centra.fitting import FewDistinctRowsWarning
 from centra.options import one_of, thread_count, whole_number
@@ -81,7 +81,6 @@ class CentersEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Cluste
             raise NotFittedError(f"This {type(self).__name__} instance is not fitted yet. Call 'fit' first.")
         centers = as_matrix(self.cluster_centers_, "cluster_centers_")
         centers = np.ascontiguousarray(centers, center_dtype(centers.dtype))
-        checked_magnitudes(read_only(centers), 0, "cluster_centers_")
         return centers, check_columns(self, X, centers.shape[1])
 
     def _adopt(self, centers: NDArray, names: NDArray | None) -> None:

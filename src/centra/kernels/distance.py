@@ -65,29 +65,31 @@ def prefetch_row(rows: NDArray, row: int) -> None:
 
 
 @inline
-def _clear_winner(rows: NDArray, row: int, centers: NDArray) -> int:
-    """The nearest centre if quick distances can tell, and otherwise -1."""
-    least, second, label = np.inf, np.inf, 0
+def _nearest_two(rows: NDArray, row: int, centers: NDArray, quick: bool) -> tuple[int, float, float, float]:
+    """The nearest centre, its distance, the next least, and the sum of them all."""
+    least, second, total, label = np.inf, np.inf, 0.0, 0
     for center in range(len(centers)):
-        distance = quick_squared_distance(rows, row, centers, center)
+        if quick:
+            distance = quick_squared_distance(rows, row, centers, center)
+        else:
+            distance = squared_distance(rows, row, centers, center)
         label = center if distance < least else label
-        least, second = min(least, distance), min(second, max(least, distance))
-    error = 2 * sum_error(rows.shape[1])
-    return label if least * (1 + error) < second * (1 - error) else -1
+        least, second, total = min(least, distance), min(second, max(least, distance)), total + distance
+    return label, least, second, total
 
 
 @kernel
-def nearest_by_brute_force(rows: NDArray, centers: NDArray, labels: NDArray) -> None:
-    """Write each row's nearest centre to `labels`."""
+def nearest_by_brute_force(rows: NDArray, centers: NDArray, labels: NDArray) -> float:
+    """Write each row's nearest centre to `labels`. The sum of all distances is returned, as a check."""
+    error, is_wide, everything = 2 * sum_error(rows.shape[1]), rows.shape[1] >= _QUICK_FROM, 0.0
     for row in range(len(rows)):
-        label = _clear_winner(rows, row, centers) if rows.shape[1] >= _QUICK_FROM else -1
-        if label < 0:
-            least = np.inf
-            for center in range(len(centers)):
-                distance = squared_distance(rows, row, centers, center)
-                if distance < least:
-                    least, label = distance, center
-        labels[row] = max(label, 0)
+        label, least, second, total = (
+            _nearest_two(rows, row, centers, True) if is_wide else (0, 0.0, 0.0, 0.0)
+        )
+        if not least * (1 + error) < second * (1 - error):
+            label, _, _, total = _nearest_two(rows, row, centers, False)
+        labels[row], everything = label, everything + total
+    return everything
 
 
 @kernel

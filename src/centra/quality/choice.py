@@ -46,8 +46,10 @@ def choose_k(
 
     Examples
     --------
-    >>> choice = centra.choose_k(X, random_state=0)  # doctest: +SKIP
-    >>> choice.k, choice.runners_up, choice.clustering.labels  # doctest: +SKIP
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.standard_normal((300, 2)) + 20 * rng.integers(3, size=(300, 1))
+    >>> choose_k(X, random_state=0).k
+    3
     """
     wanted = _checked_candidates(candidates)
     seed, rng = seed_and_generator(random_state)

@@ -35,7 +35,7 @@ _SETUP, _EACH_ROUND, _MOST_ROUNDS = 100e3, 5e3, 10
 
 def _plain_cost(n_features: int, n_clusters: int) -> float:
     """Nanoseconds a row, as are the next two."""
-    return n_clusters * (2.2 + n_features % 8 * 0.3 + min(n_features * 0.06, 2 + n_features * 0.03))
+    return n_clusters * (2.2 + n_features % 8 * 0.3 + min(n_features * 0.06, 1 + n_features * 0.045))
 
 
 def _narrow_cost(n_features: int, n_clusters: int) -> float:
@@ -55,9 +55,14 @@ def round_cost(n_samples: int, n_features: int, n_clusters: int, once: bool = Tr
     return n_samples * min(_narrow_cost(n_features, n_clusters), _wide_cost(n_features, n_clusters, once))
 
 
-def screen_pays(n_samples: int, n_features: int, n_clusters: int, *, once: bool) -> bool:
+def is_trifling(n_samples: int, n_features: int, n_clusters: int) -> bool:
+    """Whether labelling the rows once, on one thread, is over before anything cleverer could start."""
+    return n_samples <= 4 or n_samples * _plain_cost(n_features, n_clusters) < 2 * _SETUP
+
+
+def _screen_pays(n_samples: int, n_features: int, n_clusters: int, *, once: bool) -> bool:
     rounds = 1 if once else min(2 + n_samples // 100, _MOST_ROUNDS)
-    setup = (_SETUP + (n_samples + 4 * n_clusters + 500) * n_features * 0.3) / rounds + _EACH_ROUND
+    setup = (_SETUP + (n_samples + 8 * n_clusters + 1000) * n_features * 0.15) / rounds + _EACH_ROUND
     saving = n_samples * _plain_cost(n_features, n_clusters) - setup
     return (
         saving > 0
@@ -82,7 +87,7 @@ class DensePlan:
         n_samples, n_features = sum(block.n_samples for block in blocks), blocks[0].source.shape[1]
         self.n_threads = n_threads
         self.kind = "plain"
-        if screen_pays(n_samples, n_features, n_clusters, once=once):
+        if _screen_pays(n_samples, n_features, n_clusters, once=once):
             few_features = n_features <= _MOST_SORTED_FEATURES
             sorts = few_features and n_clusters >= _FEWEST_SORTED_CENTERS * (8 if once else 1)
             narrow = _narrow_cost(n_features, n_clusters) < _wide_cost(n_features, n_clusters, once)
