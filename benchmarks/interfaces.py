@@ -125,7 +125,7 @@ def main():
             )
             for at, case in enumerate(CASES):
                 cells = [
-                    f"{found[at][0] * 1e3:.3g} ms, {theirs[at][0] / found[at][0]:.1f}×" for found in ours
+                    f"{found[at][0] * 1e3:,.1f} ms, {theirs[at][0] / found[at][0]:.1f}×" for found in ours
                 ]
                 inertia = f"{ours[1][at][1] / theirs[at][1] - 1:+.1%}"
                 rows.append(

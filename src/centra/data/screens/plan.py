@@ -46,7 +46,7 @@ def _wide_cost(n_features: int, n_clusters: int, once: bool) -> float:
     """Between rounds, bounds skip about a third of the rows and two thirds of the other panels."""
     rows, others = (1, 1) if once else (0.65, 0.35)
     panel = 2 + n_features * CODES[0].itemsize * 0.64 / LANES
-    close_calls = min(n_clusters, 32)
+    close_calls = min(max(n_clusters, 14), 32)
     return rows * (15 + close_calls + n_features * 0.05 + panel) + others * ((n_clusters - 1) // 16) * panel
 
 

@@ -19,6 +19,8 @@ from centra.tables.reading.table import Table
 
 #: Of one batch, which takes about ten times as many bytes while it is parsed.
 BATCH_CHARACTERS, BATCH_CELLS = 8_000_000, 2_000_000
+#: Every column costs time in every batch, so a wide table's batches grow with the length of its lines.
+_LONG_LINE, _MOST_GROWTH = 4000, 8
 _SHARD_SUFFIXES = {".npy", ".csv", ".tsv", ".txt", ".parquet", ".pq", ".jsonl", ".ndjson"}
 _HEAD_BYTES = 4096
 
@@ -110,9 +112,9 @@ def _parquet_batches(path: Path, options: ReadOptions) -> Iterator[Table]:
             first += frame.height
 
 
-def _whole_records(file: TextIO) -> str:
+def _whole_records(file: TextIO, size: int) -> str:
     """The next batch of lines, ending outside quotes. A lone quote, as in 5", cannot make it endless."""
-    lines = [file.read(BATCH_CHARACTERS) + file.readline()]
+    lines = [file.read(size) + file.readline()]
     quotes, room = lines[0].count('"'), BATCH_CHARACTERS
     while quotes % 2 and room > 0 and (line := file.readline()):
         lines.append(line)
@@ -124,8 +126,10 @@ def _texts(path: Path, encoding: str | None) -> Iterator[tuple[bytes, bool]]:
     """Batches as UTF-8, each with whether it is the last. That one is never short: it may hold a footer."""
     try:
         with _opener(path)(path, "rt", encoding=encoding or "utf-8", newline="") as file:
-            text = _whole_records(file).removeprefix("\ufeff")
-            while len(following := _whole_records(file)) >= BATCH_CHARACTERS:
+            text = _whole_records(file, BATCH_CHARACTERS).removeprefix("\ufeff")
+            line_length = len(text) // (text.count("\n") or text.count("\r") or 1)
+            size = BATCH_CHARACTERS * min(1 + line_length // _LONG_LINE, _MOST_GROWTH)
+            while len(following := _whole_records(file, size)) >= size:
                 yield text.encode(), False
                 text = following
             yield (text + following).encode(), True
