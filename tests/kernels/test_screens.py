@@ -75,3 +75,13 @@ def test_within_lists_exactly_the_pairs_below_their_limits(screen, dtype, proble
         ]
     np.testing.assert_array_equal(found, np.where(distances < limits[:, None], distances, np.inf))
     assert len(pairs.rows) == np.isfinite(found).sum()
+
+
+def test_labels_stay_exact_when_restless_centres_are_regrouped():
+    X = awkward_rows("noise", 0, 6000, 200, np.float32)
+    data, centers, orders = open_dataset(X, 100), X[:100].copy(), set()
+    data.plan._too_coarse = lambda *_: False
+    for _, each in zip(range(7), lloyd(data, centers, Rules()), strict=False):
+        np.testing.assert_array_equal(data.labels(each._start), reference.nearest(X, each._start))
+        orders.add(data._screen.packed.center_in.tobytes())
+    assert len(orders) == 2
