@@ -20,6 +20,7 @@ EXCLUDED = {
     "test_inertia": _OWN_INTERNALS,
     "test_is_same_clustering": _OWN_INTERNALS,
     "test_kmeans_plusplus_sample_candidates": _OWN_INTERNALS,
+    "test_kmeans_blas_limited_in_openmp_loop": "spies on the private Lloyd loop",
     "test_kmeans_tol_scaled_by_mean_feature_variance": "reads the private _tol",
     "test_kmeans_plusplus_sparse_int64_indices": "pins a refusal of 64-bit indices, which work here",
     "test_kmeans_init_auto_with_initial_centroids": "reads the private _n_init",
