@@ -114,6 +114,11 @@ class Descent(NamedTuple):
     n_iter: int
     converged: bool
 
+    @property
+    def is_refinable(self) -> bool:
+        """Whether it has settled, and could be bettered at all."""
+        return self.converged and self.inertia > 0 and len(self.centers) > 1
+
 
 def descend(
     data: Dataset,

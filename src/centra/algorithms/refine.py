@@ -42,7 +42,7 @@ def refined(
 ) -> Descent:
     """A converged descent's better, or else itself. Either way it is where Lloyd's algorithm settled."""
     centers, n_clusters = best.centers, len(best.centers)
-    if not best.converged or best.inertia == 0 or n_clusters == 1:
+    if not best.is_refinable:
         return best
     if not is_small(data, n_clusters):
         centers = breathed(data, best, rules, effort * _PASSES_PER_ROUND * best.n_iter, rng)

@@ -62,7 +62,7 @@ class SizeLimits:
         rng: np.random.Generator,
     ) -> Descent:
         """As `refined`. It tries the best centres without limits, then moving one centre at a time."""
-        if not best.converged or best.inertia == 0 or len(best.centers) == 1:
+        if not best.is_refinable:
             return best
         width = len(data.rows.values) / data.n_samples if hasattr(data, "rows") else data.n_features
         k = len(best.centers)

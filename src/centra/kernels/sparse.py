@@ -9,7 +9,6 @@ from centra.kernels.jit import inline, kernel, subroutine
 from centra.kernels.simd import (
     bits,
     cast,
-    exact_fma,
     lane_numbers,
     lane_sum,
     load,
@@ -20,7 +19,7 @@ from centra.kernels.simd import (
     store,
     where,
 )
-from centra.kernels.sums import RUN, Sums, count_move, deposit
+from centra.kernels.sums import RUN, Sums, count_move, deposit, deposit_weighted
 
 #: Columns that one word of an outline covers: a bit for each run of 8.
 WORD_COLUMNS = 64 * 8
@@ -156,17 +155,9 @@ def _move_value(
 ) -> None:
     values = where(lane_numbers(RUN) == column % RUN, splat(value, RUN), 0.0)
     if len(weights):
-        products = values * weights[row]
-        deposit(
-            sums,
-            exact_fma(values, weights[row], products * -1),
-            column // RUN,
-            gains,
-            loses,
-            len(sums.cutters),
-        )
-        values = products
-    deposit(sums, values, column // RUN, gains, loses, len(sums.cutters))
+        deposit_weighted(sums, values, weights[row], column // RUN, gains, loses)
+    else:
+        deposit(sums, values, column // RUN, gains, loses, len(sums.cutters))
 
 
 @kernel

@@ -55,6 +55,14 @@ def deposit(sums: Sums, values: Any, run: int, gains: int, loses: int, n_limbs: 
 
 
 @inline
+def deposit_weighted(sums: Sums, values: Any, weight: float, run: int, gains: int, loses: int) -> None:
+    """The products' rounding errors are deposited too, so that equal rows average to themselves."""
+    products = values * weight
+    deposit(sums, products, run, gains, loses, len(sums.cutters))
+    deposit(sums, exact_fma(values, weight, products * -1), run, gains, loses, len(sums.cutters))
+
+
+@inline
 def count_move(sums: Sums, gains: int, loses: int) -> None:
     sums.sizes[gains] += 1
     sums.touched[gains] = True
@@ -92,11 +100,7 @@ def _move(rows: NDArray, weights: NDArray, row: int, sums: Sums, gains: int, los
     n_limbs = len(sums.cutters)
     if len(weights):
         for run in range(sums.limbs.shape[1]):
-            # The product's rounding error is kept too, so that equal rows average to themselves.
-            values = _run_and_count(rows, row, run)
-            products = values * weights[row]
-            deposit(sums, products, run, gains, loses, n_limbs)
-            deposit(sums, exact_fma(values, weights[row], products * -1), run, gains, loses, n_limbs)
+            deposit_weighted(sums, _run_and_count(rows, row, run), weights[row], run, gains, loses)
     elif n_limbs == 1:  # as a constant, each of the usual counts gets a loop of its own
         _move_row(rows, row, sums, gains, loses, 1)
     elif n_limbs == 2:
