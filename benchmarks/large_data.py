@@ -80,7 +80,7 @@ def timed_rounds(path, k, how):
     if how != "mapped":
         X, options = X.astype(np.float32), {"memory": float("inf")}
     if how == "unpruned":
-        from centra.data.dense import DenseBlock
+        from centra.data.dense.block import DenseBlock
 
         DenseBlock.rest = lambda block: setattr(block, "memory", None)  # keeps the codes, loses the bounds
     marks = []
@@ -177,15 +177,15 @@ def round_costs():
     from cluster_fixture import loopback_cluster
     from distributed import get_task_stream
 
-    from centra.data import distributed
+    from centra.data.dask import dataset as dask_dataset
+    from centra.data.dask.part import Part
     from centra.data.opening import open_dataset
-    from centra.data.part import Part
 
     rows, count = [], 10
     with loopback_cluster(processes=True) as client:
         X = persisted_blobs(client)
         for n_parts in (2, 8, 32):
-            distributed.part_edges = lambda *_, n=n_parts: [
+            dask_dataset.part_edges = lambda *_, n=n_parts: [
                 *range(0, len(X), -(-len(X) // n // 512) * 512),
                 len(X),
             ]
@@ -215,8 +215,8 @@ def round_costs():
 
 def seeding_gaps(name, k, n_seeds):
     """Lloyd's mean final inertia from sampled seeds over that from greedy ones, and each one's seconds."""
-    from centra.algorithms.sampled_seeding import sampled_seeds
-    from centra.algorithms.seeding import greedy_seeds
+    from centra.algorithms.seeding.greedy import greedy_seeds
+    from centra.algorithms.seeding.sampled import sampled_seeds
     from centra.data.opening import open_dataset
 
     X, results = workloads.load(name), []

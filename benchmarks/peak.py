@@ -6,11 +6,11 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 
+from centra.data.dense.screens.plan import CODES
 from centra.data.opening import open_dataset
-from centra.data.screens.plan import CODES
-from centra.kernels.products import multiply_add_words
-from centra.kernels.target import LANES
-from centra.kernels.vector_type import broadcast, primitive
+from centra.kernels.simd.target import LANES
+from centra.kernels.simd.vector_type import broadcast, primitive
+from centra.kernels.wide.products import multiply_add_words
 
 CHAINS = 12  # independent sums, enough to fill every multiplier
 

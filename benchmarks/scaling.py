@@ -23,11 +23,11 @@ def _noting_time(function, spent):
 def serial_share(X, start):
     """Of rounds 2 to 20 on one thread, the share spent outside the work that threads divide."""
     from centra.data import ledger
-    from centra.data.screens import wide
+    from centra.data.dense.screens import wide
 
     divided = []
     local.run_in_lanes = _noting_time(threads.run_in_lanes, divided)
-    ledger.run_over_centers = wide.run_over_centers = _noting_time(threads.run_over_centers, divided)
+    ledger.run_in_parts = wide.run_in_parts = _noting_time(threads.run_in_parts, divided)
     rounds = centra.rounds(X, len(start), init=start, max_iter=20, n_threads=1)
     next(rounds)
     divided.clear()

@@ -32,7 +32,7 @@ def measure(contender, name, k):
         options = {}
     else:
         from centra import KMeans
-        from centra.algorithms import starts
+        from centra.algorithms.seeding import starts
 
         _timed(starts, "greedy_seeds", seeding)
         options = {"refine": contender == "refined"}

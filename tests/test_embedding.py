@@ -130,7 +130,7 @@ def test_an_install_is_never_written_to_and_a_changed_callee_is_noticed(tmp_path
 
     output(start(PREDICT))
     assert output(start(PREDICT, **env)) == "[1 0]\n"
-    with (copy / "kernels" / "vector_type.py").open("a") as source:
+    with (copy / "kernels" / "simd" / "vector_type.py").open("a") as source:
         source.write(f"# {tmp_path}\n")
     assert output(start(PREDICT, **env)) == "compiled\n[1 0]\n"
 

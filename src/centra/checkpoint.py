@@ -17,18 +17,40 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra import model_file
-from centra.algorithms.lloyd import Descent, Round, descend
+from centra.algorithms.lloyd import Descent, OnRound, Round, descend
 from centra.algorithms.moving import Rules
-from centra.algorithms.starts import Start
+from centra.algorithms.seeding.starts import Start
 from centra.atomic_file import check_writable
 from centra.data.block import Block
 from centra.data.dataset import Dataset
-from centra.kernels.sampling import digest_rows
+from centra.kernels.seeding.draws import digest_rows
+from centra.options import Options
 
 SECTION = "checkpoint"
 #: A write that takes longer than this many seconds is followed by so many times as long without one.
 _SLOW_WRITE, _PAUSE_AFTER_SLOW_WRITE = 0.1, 10
 _PROBE_ROWS = 16
+
+
+def journaled(path: str | os.PathLike[str], data: Dataset, options: Options) -> Options:
+    """The same options, with each start and descent going through a journal at `path`."""
+    starting, rules = options.starting, options.rules
+    identity = {
+        "init": starting.name
+        if starting.is_random
+        else starting.choose(data, options.n_clusters, options.rng),
+        "n_clusters": options.n_clusters,
+        "n_init": options.restarts,
+        "max_iter": options.max_iter,
+        "tol": options.tol,
+        "empty": "relocate" if rules.relocate else "keep",
+        "refine": options.effort,
+        "metric": options.metric,
+        "size limits": [options.size_min, options.size_max],
+    }
+    journal = Journal(path, data, identity, options.rng, is_seeded=options.is_seeded)
+    options = options.starting_with(journal.starts_of(starting.choose))
+    return options._replace(rules=rules._replace(journal=journal))
 
 
 def _block_digest(block: Block, probe: NDArray) -> int:
@@ -128,7 +150,7 @@ class Journal:
         rules: Rules,
         max_iter: int,
         tol: float,
-        on_round: Callable[[Round], object] | None,
+        on_round: OnRound,
     ) -> Descent:
         """`lloyd.descend`, from as far as the journal got."""
         step: dict[str, Any] = {"rounds_before": 0}
@@ -143,7 +165,7 @@ class Journal:
         self._next += 1
         return Descent(centers, **step)
 
-    def _watcher(self, skipped: int, on_round: Callable[[Round], object] | None) -> Callable[[Round], None]:
+    def _watcher(self, skipped: int, on_round: OnRound) -> Callable[[Round], None]:
         """Notes where the round before began.
 
         A resumed run repeats that round, unseen, so that the next can count the rows that change. It is

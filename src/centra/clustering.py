@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from centra.data.checks import FLOAT32, FLOAT64, LARGEST_VALUE, as_matrix, checked_magnitudes, read_only
 from centra.data.dataset import Dataset
+from centra.data.dense.screens import is_trifling
 from centra.data.opening import open_dataset
-from centra.data.screens import is_trifling
 from centra.kernels.distance import nearest_by_brute_force
 
 

@@ -2,29 +2,25 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from centra.algorithms.lloyd import Descent, Round, descend, lloyd, until_settled
-from centra.algorithms.refine import exact_optimum, has_exact_optimum, refined
+from centra.algorithms.lloyd import Descent, OnRound, Round, descend, lloyd, until_settled
+from centra.algorithms.refining.search import exact_optimum, has_exact_optimum, refined
 from centra.clustering import Clustering
-from centra.data.budget import checked_memory
 from centra.data.dataset import Dataset
 from centra.data.opening import open_dataset
 from centra.data.threads import run_parallel
 from centra.options import (
     DEFAULT_TOL,
+    Options,
     RandomState,
     check_enough_rows,
-    checked_rules,
-    checked_start,
     generator,
-    non_negative,
-    thread_count,
-    whole_number,
 )
 
 #: Rows times centres times features, below which restarts on several threads only fight over the GIL.
@@ -63,8 +59,7 @@ def fit(
     n_threads: int | None = None,
     memory: float | str | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
-    on_round: Callable[[Round], object] | None = None,
-    _warning: type[FewDistinctRowsWarning] = FewDistinctRowsWarning,  # the estimators have their own
+    on_round: OnRound = None,
 ) -> Clustering:
     """Cluster the rows of X.
 
@@ -105,73 +100,7 @@ def fit(
     >>> fit([[0], [1], [10], [11]], 2, init="first").labels.tolist()
     [0, 0, 1, 1]
     """
-    n_clusters, max_iter = whole_number("n_clusters", n_clusters, 1), whole_number("max_iter", max_iter, 0)
-    tol, rules, n_threads = non_negative("tol", tol), checked_rules(empty, metric), thread_count(n_threads)
-    starting, rng = checked_start(init, X, rules), generator(random_state)
-    restarts, effort = starting.restarts(n_init), starting.effort(refine)
-    memory = checked_memory(memory)
-    data = open_dataset(X, n_clusters, sample_weight, unit=rules.unit, n_threads=n_threads, memory=memory)
-    check_enough_rows(data.n_samples, n_clusters)
-    is_limited = size_min is not None or size_max is not None
-    if effort and max_iter and not rules.unit and has_exact_optimum(data):
-        starting, restarts = starting._replace(choose=exact_optimum), 1
-        effort *= is_limited  # without limits, nothing is left to refine
-    improve: Callable[..., Descent] = refined
-    if is_limited:
-        from centra.algorithms.size_limits import SizeLimits, checked_limits
-
-        size_min = None if size_min is None else whole_number("size_min", size_min, 0)
-        size_max = None if size_max is None else whole_number("size_max", size_max, 1)
-        limits = SizeLimits(
-            data, X, checked_limits(size_min, size_max, data.n_samples, n_clusters), rules, n_threads
-        )
-        data, improve = limits.data, limits.refined
-        starting = starting._replace(choose=limits.ignored_by(starting.choose))
-    if checkpoint is not None:
-        from centra.checkpoint import Journal
-
-        start = str(init) if isinstance(init, str) else "a callable"
-        options = {
-            "init": start if starting.is_random else starting.choose(data, n_clusters, rng),
-            **{"n_clusters": n_clusters, "n_init": restarts, "max_iter": max_iter, "tol": tol},
-            **{"empty": empty, "refine": effort, "metric": metric, "size limits": [size_min, size_max]},
-        }
-        journal = Journal(checkpoint, data, options, rng, is_seeded=random_state is not None)
-        rules = rules._replace(journal=journal)
-        starting = starting._replace(choose=journal.starts_of(starting.choose))
-
-    def run(data: Dataset, rng: np.random.Generator) -> Descent:
-        return descend(data, starting.choose(data, n_clusters, rng), rules, max_iter, tol, on_round)
-
-    if restarts == 1:
-        best = run(data, rng)
-    else:
-        small = data.n_threads == 1 and data.n_samples * data.n_features * n_clusters >= _SIDE_BY_SIDE_WORK
-        side_by_side = small and on_round is checkpoint is None and not starting.is_given
-        seeds = rng.integers(2**63, size=restarts).tolist()
-        runs = run_parallel(
-            lambda seed: run(data.fork(), generator(seed)), seeds, n_threads if side_by_side else 1
-        )
-        best = min(runs, key=lambda descent: descent.inertia)
-    if effort and max_iter:
-        best = improve(data, best, rules, effort, max_iter, tol, rng)
-    return _result(data, best, metric, (size_min, size_max), _warning)
-
-
-def _result(
-    data: Dataset,
-    best: Descent,
-    metric: str,
-    limits: tuple[int | None, int | None],
-    warning: type[FewDistinctRowsWarning],
-) -> Clustering:
-    ledger = data.assign(best.centers).ledger
-    if best.inertia == 0 and (found := int(np.count_nonzero(ledger.weights))) < len(best.centers):
-        warning.issue(found, len(best.centers))
-    labels = data.labels(best.centers)
-    return Clustering(
-        best.centers, labels, best.inertia, ledger.sizes, best.n_iter, best.converged, metric, *limits
-    )
+    return cluster(X, sample_weight, Options.checked(locals(), X), on_round, FewDistinctRowsWarning)
 
 
 def rounds(
@@ -196,10 +125,73 @@ def rounds(
     >>> [each.inertia_after_move for each in rounds([[0], [2], [8], [10]], 2, init=[[0], [8]])]
     [4.0, 4.0]
     """
-    n_clusters, max_iter = whole_number("n_clusters", n_clusters, 1), whole_number("max_iter", max_iter, 0)
-    tol, rules = non_negative("tol", tol), checked_rules(empty, metric)
-    starting, rng = checked_start(init, X, rules), generator(random_state)
-    data = open_dataset(X, n_clusters, sample_weight, unit=rules.unit, n_threads=thread_count(n_threads))
-    check_enough_rows(data.n_samples, n_clusters)
-    run = until_settled(data, lloyd(data, starting.choose(data, n_clusters, rng), rules), tol)
-    return (each for each, _ in islice(run, max_iter))
+    options = Options.checked(locals(), X)
+    data = _opened(X, sample_weight, options)
+    start = options.starting.choose(data, options.n_clusters, options.rng)
+    run = until_settled(data, lloyd(data, start, options.rules), options.tol)
+    return (each for each, _ in islice(run, options.max_iter))
+
+
+def cluster(
+    X: Any, sample_weight: Any, options: Options, on_round: OnRound, warning: type[FewDistinctRowsWarning]
+) -> Clustering:
+    """`fit`, once its options are checked. The estimators bring a `warning` of their own."""
+    data, improve = _opened(X, sample_weight, options), refined
+    if options.effort and options.max_iter and not options.rules.unit and has_exact_optimum(data):
+        options = _from_exact_optimum(options)
+    if options.limits_sizes:
+        from centra.algorithms.size_limits.search import SizeLimits, checked_limits
+
+        sizes = checked_limits(options.size_min, options.size_max, data.n_samples, options.n_clusters)
+        limits = SizeLimits(data, X, sizes, options.rules, options.n_threads)
+        data, improve = limits.data, limits.refined
+        options = options.starting_with(limits.ignored_by(options.starting.choose))
+    if options.checkpoint is not None:
+        from centra.checkpoint import journaled
+
+        options = journaled(options.checkpoint, data, options)
+    best = _best_descent(data, options, on_round)
+    if options.effort and options.max_iter:
+        best = improve(data, best, options.rules, options.effort, options.max_iter, options.tol, options.rng)
+    ledger = data.assign(best.centers).ledger
+    if best.inertia == 0 and (found := int(np.count_nonzero(ledger.weights))) < options.n_clusters:
+        warning.issue(found, options.n_clusters)
+    outcome = best.centers, data.labels(best.centers), best.inertia, ledger.sizes, best.n_iter, best.converged
+    return Clustering(*outcome, options.metric, options.size_min, options.size_max)
+
+
+def _opened(X: Any, sample_weight: Any, options: Options) -> Dataset:
+    data = open_dataset(
+        X,
+        options.n_clusters,
+        sample_weight,
+        unit=options.rules.unit,
+        n_threads=options.n_threads,
+        memory=options.memory,
+    )
+    check_enough_rows(data.n_samples, options.n_clusters)
+    return data
+
+
+def _from_exact_optimum(options: Options) -> Options:
+    """One start is then enough, and only size limits leave anything to refine."""
+    options = options.starting_with(partial(exact_optimum, n_threads=options.n_threads))
+    return options._replace(restarts=1, effort=options.effort * options.limits_sizes)
+
+
+def _best_descent(data: Dataset, options: Options, on_round: OnRound) -> Descent:
+    def run(data: Dataset, rng: np.random.Generator) -> Descent:
+        start = options.starting.choose(data, options.n_clusters, rng)
+        return descend(data, start, options.rules, options.max_iter, options.tol, on_round)
+
+    if options.restarts == 1:
+        return run(data, options.rng)
+    work = data.n_samples * data.n_features * options.n_clusters
+    # The caller's callbacks and the journal expect one descent after another.
+    in_order = on_round is not None or options.checkpoint is not None or options.starting.is_given
+    side_by_side = data.n_threads == 1 and work >= _SIDE_BY_SIDE_WORK and not in_order
+    seeds = options.rng.integers(2**63, size=options.restarts).tolist()
+    runs = run_parallel(
+        lambda seed: run(data.fork(), generator(seed)), seeds, options.n_threads if side_by_side else 1
+    )
+    return min(runs, key=lambda descent: descent.inertia)

@@ -1,7 +1,8 @@
 """The options of a fit, checked once."""
 
 import math
-from collections.abc import Collection
+import os
+from collections.abc import Collection, Mapping
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -9,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.algorithms.moving import Rules
-from centra.algorithms.starts import STARTS, Start
+from centra.algorithms.seeding.starts import STARTS, Start
 from centra.data.checks import as_matrix, checked_magnitudes, read_only
 from centra.data.dataset import Dataset
-from centra.data.sphere import unit_rows
+from centra.data.dense.sphere import unit_rows
+from centra.data.memory.budget import checked_memory
 
 RandomState = int | np.random.Generator | np.random.RandomState | None
 
@@ -56,13 +58,6 @@ def generator(random_state: RandomState) -> np.random.Generator:
     return np.random.default_rng(whole_number("random_state", random_state, 0))
 
 
-def checked_rules(empty: Any, metric: Any) -> Rules:
-    return Rules(
-        relocate=one_of("empty", empty, ("relocate", "keep")) == "relocate",
-        unit=one_of("metric", metric, ("euclidean", "cosine")) == "cosine",
-    )
-
-
 def check_enough_rows(n_samples: int, n_clusters: int) -> None:
     if n_clusters > n_samples:
         raise ValueError(
@@ -90,6 +85,7 @@ class Starting(NamedTuple):
     """How the first centres are chosen."""
 
     choose: Start
+    name: str
     is_random: bool
     is_given: bool  #: by the caller, who then expects textbook Lloyd
     default_restarts: int
@@ -113,7 +109,9 @@ class Starting(NamedTuple):
 def checked_start(init: Any, X: Any, rules: Rules) -> Starting:
     if isinstance(init, str):
         restarts = 1 if init == "k-means++" else _RESTARTS_OF_RANDOM_STARTS
-        starting = Starting(STARTS[one_of("init", init, STARTS)], init != "first", init == "first", restarts)
+        starting = Starting(
+            STARTS[one_of("init", init, STARTS)], init, init != "first", init == "first", restarts
+        )
     elif callable(init):
 
         def called(data: Dataset, n_clusters: int, rng: np.random.Generator) -> NDArray:
@@ -121,10 +119,10 @@ def checked_start(init: Any, X: Any, rules: Rules) -> Starting:
             state = np.random.RandomState(rng.integers(2**32))
             return _checked_centers(init(rows, n_clusters, random_state=state), data, n_clusters)
 
-        starting = Starting(called, True, True, _RESTARTS_OF_RANDOM_STARTS)
+        starting = Starting(called, "a callable", True, True, _RESTARTS_OF_RANDOM_STARTS)
     else:
         starting = Starting(
-            lambda data, n_clusters, _: _checked_centers(init, data, n_clusters), False, True, 1
+            lambda data, n_clusters, _: _checked_centers(init, data, n_clusters), "an array", False, True, 1
         )
     if not rules.unit:
         return starting
@@ -133,3 +131,59 @@ def checked_start(init: Any, X: Any, rules: Rules) -> Starting:
         return unit_rows(starting.choose(data, n_clusters, rng), range(n_clusters), "init")
 
     return starting._replace(choose=on_sphere)
+
+
+class Options(NamedTuple):
+    """Those of `fit`, known to be valid."""
+
+    n_clusters: int
+    starting: Starting
+    restarts: int
+    max_iter: int
+    tol: float
+    rules: Rules
+    effort: float  #: of refinement
+    size_min: int | None
+    size_max: int | None
+    rng: np.random.Generator
+    is_seeded: bool
+    n_threads: int | None
+    memory: float | None
+    checkpoint: str | os.PathLike[str] | None
+
+    @classmethod
+    def checked(cls, given: Mapping[str, Any], X: Any) -> "Options":
+        """From the values of `fit`'s parameters by name. A callable `init` will be handed X."""
+        rules = Rules(
+            relocate=one_of("empty", given["empty"], ("relocate", "keep")) == "relocate",
+            unit=one_of("metric", given["metric"], ("euclidean", "cosine")) == "cosine",
+        )
+        starting = checked_start(given["init"], X, rules)
+        size_min, size_max = given.get("size_min"), given.get("size_max")
+        return cls(
+            n_clusters=whole_number("n_clusters", given["n_clusters"], 1),
+            starting=starting,
+            restarts=starting.restarts(given.get("n_init", 1)),
+            max_iter=whole_number("max_iter", given["max_iter"], 0),
+            tol=non_negative("tol", given["tol"]),
+            rules=rules,
+            effort=starting.effort(given.get("refine", False)),
+            size_min=None if size_min is None else whole_number("size_min", size_min, 0),
+            size_max=None if size_max is None else whole_number("size_max", size_max, 1),
+            rng=generator(given["random_state"]),
+            is_seeded=given["random_state"] is not None,
+            n_threads=thread_count(given["n_threads"]),
+            memory=checked_memory(given.get("memory")),
+            checkpoint=given.get("checkpoint"),
+        )
+
+    def starting_with(self, choose: Start) -> "Options":
+        return self._replace(starting=self.starting._replace(choose=choose))
+
+    @property
+    def metric(self) -> str:
+        return "cosine" if self.rules.unit else "euclidean"
+
+    @property
+    def limits_sizes(self) -> bool:
+        return self.size_min is not None or self.size_max is not None

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import centra
-from centra.algorithms import optimal_1d, refine
-from centra.algorithms.optimal_1d import optimal_centers
+from centra.algorithms.refining import optimal_1d, search
+from centra.algorithms.refining.optimal_1d import optimal_centers
 
 UNWEIGHTED = np.empty(0)
 WEIGHTS = {
@@ -131,7 +131,7 @@ def test_fit_finds_the_optimum_within_the_budget_and_searches_past_it(monkeypatc
     X = np.random.default_rng(0).lognormal(size=(3000, 1))
     exact = centra.fit(X, 40, random_state=0)
     np.testing.assert_allclose(exact.centers, optimal_centers(X, UNWEIGHTED, 40))
-    monkeypatch.setattr(refine, "_MOST_VALUES", 10)
+    monkeypatch.setattr(search, "_MOST_VALUES", 10)
     searched = centra.fit(X, 40, random_state=0)
     assert searched.n_iter > exact.n_iter
     assert searched.inertia >= exact.inertia

@@ -3,17 +3,17 @@ import pytest
 import reference
 
 import centra
-from centra.algorithms import sampled_seeding
-from centra.algorithms.sampled_seeding import sampled_seeds, sampling_pays
-from centra.algorithms.seeding import greedy_seeds
+from centra.algorithms.seeding import sampled
+from centra.algorithms.seeding.greedy import greedy_seeds
+from centra.algorithms.seeding.sampled import sampled_seeds, sampling_pays
 from centra.data.local import LocalDataset
 from centra.data.opening import open_dataset
-from centra.kernels.sampling import draw_by_chance
+from centra.kernels.seeding.draws import draw_by_chance
 
 
 @pytest.fixture(autouse=True)
 def small_samples(monkeypatch):
-    monkeypatch.setattr(sampled_seeding, "_SHORT_DRAWS", 1024)
+    monkeypatch.setattr(sampled, "_SHORT_DRAWS", 1024)
 
 
 def seeds_of(X, k, seed=0, weights=None, seeding=sampled_seeds, **options):

@@ -6,7 +6,7 @@ import pytest
 import reference
 from scipy.stats import chisquare
 
-from centra.algorithms import seeding
+from centra.algorithms.seeding import greedy
 from centra.data.opening import open_dataset
 
 X = np.array([[0.0, 0], [1, 0.3], [2.7, 1], [6, 0.1], [7.2, 2.3], [50, 50]])
@@ -30,14 +30,14 @@ def chances(seeds, n_clusters, n_trials):
 @pytest.fixture(params=["directly", "in pools"])
 def method(request, monkeypatch):
     if request.param == "in pools":
-        monkeypatch.setattr(seeding, "_DIRECT_WORK", 0)
-        monkeypatch.setattr(seeding, "_POOL_PER_SEED", 6)  # so that one pool serves several steps
+        monkeypatch.setattr(greedy, "_DIRECT_WORK", 0)
+        monkeypatch.setattr(greedy, "_POOL_PER_SEED", 6)  # so that one pool serves several steps
 
 
 @pytest.mark.usefixtures("method")
 def test_seeds_have_the_textbook_distribution():
     data, rng, runs = open_dataset(X, 4, WEIGHTS), np.random.default_rng(0), 6000
-    seen = Counter(tuple(seeding.greedy_seeds(data, 4, rng, 2)) for _ in range(runs))
+    seen = Counter(tuple(greedy.greedy_seeds(data, 4, rng, 2)) for _ in range(runs))
     expected = chances([], 4, 2)
     assert set(seen) <= set(expected)
     common = [ending for ending, chance in expected.items() if chance * runs >= 10]
@@ -47,6 +47,6 @@ def test_seeds_have_the_textbook_distribution():
 
 @pytest.mark.usefixtures("method")
 def test_seeds_repeat_only_when_distinct_rows_run_out():
-    seeds = seeding.greedy_seeds(open_dataset(X, 6, WEIGHTS), 6, np.random.default_rng(0))
+    seeds = greedy.greedy_seeds(open_dataset(X, 6, WEIGHTS), 6, np.random.default_rng(0))
     assert sorted(seeds[:5]) == [0, 1, 2, 3, 4]
     assert seeds[5] == seeds[0]

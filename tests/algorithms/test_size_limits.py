@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.optimize import linear_sum_assignment, linprog
 
 import centra
-from centra.algorithms import transport
+from centra.algorithms.size_limits import transport
 
 KINDS = ["noise", "ties", "near ties", "duplicates", "huge offset", "tight groups", "outlier"]
 

@@ -12,7 +12,8 @@ import pytest
 from cluster_fixture import client  # noqa: F401
 from polars.testing import assert_frame_equal
 
-from centra.data import scratch, shipping
+from centra.data.dask import shipping
+from centra.data.memory import scratch
 from centra.tables.reading import batches, streaming
 
 STREAMED = ("--memory", "1kB")
@@ -218,7 +219,7 @@ def test_a_checkpoint_is_resumed_and_needs_one_k(centra):
 
 
 def test_an_unreachable_scheduler_and_a_missing_extra_are_named(centra, monkeypatch):
-    monkeypatch.setattr("centra.data.scheduler._SECONDS_TO_CONNECT", 0.2)
+    monkeypatch.setattr("centra.data.dask.scheduler._SECONDS_TO_CONNECT", 0.2)
     whole = write_shards(".npy")
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

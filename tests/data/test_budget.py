@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import centra
-from centra.data import budget
-from centra.data.conversion import converted
+from centra.data.dense.conversion import converted
+from centra.data.dense.shards import Shards
+from centra.data.memory import budget
 from centra.data.opening import open_dataset
-from centra.data.shards import Shards
 
 
 def mapped(X, folder):
@@ -22,7 +22,7 @@ def rows_of(dtype, n, d):
 
 
 def bytes_kept(data):
-    return sum(budget.size_of((block.memory, *block._copies.values())) for block in data.blocks)
+    return sum(budget.size_of((block.notes, *block._copies.values())) for block in data.blocks)
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,10 @@ import reference
 from cluster_fixture import client, loopback_cluster  # noqa: F401
 
 import centra
-from centra.algorithms import sampled_seeding
-from centra.data import distributed
+from centra.algorithms.seeding import sampled
+from centra.data.dask import dataset as dask_dataset
+from centra.data.dask.scheduler import connected
 from centra.data.opening import open_dataset
-from centra.data.scheduler import connected
 
 X = np.random.default_rng(0).standard_normal((9000, 12))
 OPTIONS = {"random_state": 0, "max_iter": 12, "refine": False}
@@ -72,7 +72,7 @@ def test_a_killed_worker_changes_nothing():
 
 
 def test_an_unreachable_scheduler_is_named(monkeypatch):
-    monkeypatch.setattr("centra.data.scheduler._SECONDS_TO_CONNECT", 0.2)
+    monkeypatch.setattr("centra.data.dask.scheduler._SECONDS_TO_CONNECT", 0.2)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))  # ours, and not listening
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
@@ -101,10 +101,10 @@ class TestOnACluster:
         assert_same(result, centra.fit(rows, 6, sample_weight=weights, **options))
 
     def test_sampled_seeding_and_sums_added_on_the_workers_give_the_local_bits(self, monkeypatch):
-        monkeypatch.setattr(sampled_seeding, "_MOST_ROWS", 0)
-        monkeypatch.setattr(sampled_seeding, "_SHORT_DRAWS", 256)
-        monkeypatch.setattr(distributed, "_FAN_IN", 2)
-        monkeypatch.setattr("centra.data.dask_arrays._JOINED_BYTES", (1, 1))
+        monkeypatch.setattr(sampled, "_MOST_ROWS", 0)
+        monkeypatch.setattr(sampled, "_SHORT_DRAWS", 256)
+        monkeypatch.setattr(dask_dataset, "_FAN_IN", 2)
+        monkeypatch.setattr("centra.data.dask.arrays._JOINED_BYTES", (1, 1))
         options = OPTIONS | {"max_iter": 3}
         assert_same(
             centra.fit(da.from_array(X, chunks=(2000, -1)), 8, **options), centra.fit(X, 8, **options)

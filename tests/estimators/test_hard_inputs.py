@@ -13,7 +13,7 @@ import scipy.sparse
 from sklearn.exceptions import ConvergenceWarning
 
 import centra
-from centra.data.dense import DenseBlock
+from centra.data.dense.block import DenseBlock
 
 CASES = json.loads((Path(__file__).parents[1] / "cases" / "hard_inputs.json").read_text())
 SEEDS = range(20)

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from centra.algorithms.lloyd import lloyd
 from centra.algorithms.moving import Rules
+from centra.data.dense.screens.plan import CODES
 from centra.data.opening import open_dataset
-from centra.data.screens.plan import CODES
 
 SCREENS = [("plain", None), ("narrow", None), ("sorted", None)] + [("wide", code) for code in CODES]
 every_screen = pytest.mark.parametrize("screen", SCREENS, ids=lambda screen: f"{screen[0]}-{screen[1]}")

@@ -74,6 +74,9 @@ class Round:
         return self.changed == 0 and self.shift == 0
 
 
+OnRound = Callable[[Round], object] | None
+
+
 def lloyd(data: Dataset, centers: NDArray, rules: Rules) -> Iterator[Round]:
     """Alternate assignment and update; the caller decides when to stop."""
     number = 0
@@ -126,7 +129,7 @@ def descend(
     rules: Rules,
     max_iter: int,
     tol: float,
-    on_round: Callable[[Round], object] | None = None,
+    on_round: OnRound = None,
 ) -> Descent:
     """Run Lloyd from `centers` until it settles, for at most `max_iter` rounds."""
     if rules.journal is not None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from centra.algorithms.lloyd import descend, lloyd
 from centra.algorithms.moving import Rules
 from centra.algorithms.reassignment import ROWS_BETWEEN_REASSIGNMENTS, reassign, wasted_centers
-from centra.algorithms.refine import refined
+from centra.algorithms.refining.search import refined
 from centra.data.dataset import Dataset, row_costs
 from centra.data.selection import Sampler
 from centra.kernels.sums import measure_shifts

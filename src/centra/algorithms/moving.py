@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from centra.data.block import Block
 from centra.data.dataset import Dataset
+from centra.data.dense.sphere import unit_rows
 from centra.data.ledger import Ledger
-from centra.data.sphere import unit_rows
 
 _NONE = np.empty(0, np.int64)
 
@@ -78,9 +78,8 @@ def _far_rows(block: Block, centers: NDArray, count: int) -> _FarRows:
 def _relocate(data: Dataset, centers: NDArray, ledger: Ledger) -> Move:
     """Give each empty cluster a far row of its own, as long as that empties no other."""
     empty = np.flatnonzero(ledger.weights == 0)
-    count = len(empty) + min(
-        len(centers), 4 * len(empty)
-    )  # some will be duplicates, or alone in their clusters
+    # Some of the far rows will be duplicates, or alone in their clusters.
+    count = len(empty) + min(len(centers), 4 * len(empty))
     parts = data.map(_far_rows, centers, count, labelled_by=centers)
     far = _farthest(_FarRows(*map(np.concatenate, zip(*parts, strict=True))), count)
     rows = data.take(far.numbers)

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.kernels.pairs import ROWS_AT_ONCE, Found, Pairs, sort_by_point
+from centra.kernels.seeding.pairs import ROWS_AT_ONCE, Found, Pairs, sort_by_point
 from centra.kernels.sums import Sums
 
 #: Pairs found before they are sorted: few enough to stay in the cache.
@@ -29,7 +29,7 @@ class Block(ABC):
     def forget(self) -> None:
         self.labels = np.zeros(self.n_samples, np.int32)
         self.booked: NDArray | None = None  #: the labels as a ledger knows them
-        self.memory: Any = None  #: what a screen noted for the next round
+        self.notes: Any = None  #: what a screen noted for the next round
 
     def fork(self) -> Self:
         """The same rows and packed copies, with labels of its own."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.kernels.survey import magnitudes
+from centra.kernels.rows.survey import magnitudes
 
 #: The greatest value must lie between these, so that squared distances stay within float64.
 SMALLEST_SCALE, LARGEST_VALUE = 1e-120, 1e120

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from centra.data.block import Block
 from centra.data.checks import NO_WEIGHTS, read_only
 from centra.data.ledger import Ledger
-from centra.kernels.pairs import Pairs
+from centra.kernels.seeding.pairs import Pairs
 
 Result = TypeVar("Result")
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.data.checks import read_only
-from centra.data.memory import aligned
-from centra.data.threads import run_over_centers
+from centra.data.memory.alignment import aligned
+from centra.data.threads import run_in_parts
 from centra.kernels.sums import RUN, Sums, book_moves, drain, take_means
 
 _LOWEST_UNIT = -1000  # of a limb, as a power of two; keeps the cutters clear of subnormal numbers
@@ -42,13 +42,11 @@ def limb_cutters(n_samples: int, values: Bits, weights: Bits | None) -> NDArray:
 class Ledger:
     """The sums of k clusters. Each thread books moves to its own lane, and `close` merges the lanes."""
 
-    def __init__(
-        self, n_clusters: int, n_features: int, dtype: np.dtype, cutters: NDArray, n_lanes: int = 1
-    ) -> None:
-        shape = n_clusters, n_features // RUN + 1, len(cutters), RUN
+    def __init__(self, shape: tuple[int, ...], dtype: np.dtype, cutters: NDArray, n_lanes: int = 1) -> None:
+        n_clusters, n_features = shape
         self.lanes = [
             Sums(
-                aligned(shape, np.float64, np.zeros),
+                aligned((n_clusters, n_features // RUN + 1, len(cutters), RUN), np.float64, np.zeros),
                 np.zeros(n_clusters, np.int64),
                 np.zeros(n_clusters, bool),
                 cutters,
@@ -56,16 +54,16 @@ class Ledger:
             for _ in range(n_lanes)
         ]
         self.sums = self.lanes[0]
-        self.means = np.zeros((n_clusters, n_features), dtype)  #: stale where the weight is 0
+        self.means = np.zeros(shape, dtype)  #: stale where the weight is 0
         self.weights = np.zeros(n_clusters)
 
     @property
     def sizes(self) -> NDArray:
         return self.sums.sizes
 
-    def close(self) -> None:
+    def close(self, n_threads: int = 1) -> None:
         """Bring `means`, `weights` and `sizes` up to date with all that was booked."""
-        run_over_centers(self._close, len(self.means), self.means.shape[1], len(self.lanes))
+        run_in_parts(self._close, len(self.means), self.means.shape[1], n_threads)
 
     def _close(self, first: int, last: int) -> None:
         for lane in self.lanes[1:]:
@@ -80,7 +78,7 @@ class Ledger:
 
     def after_moving(self, rows: NDArray, weights: NDArray, sources: NDArray, goals: NDArray) -> "Ledger":
         """A closed copy in which the given rows have left their source clusters for their goals."""
-        copy = Ledger(len(self.means), self.means.shape[1], self.means.dtype, self.sums.cutters)
+        copy = Ledger(self.means.shape, self.means.dtype, self.sums.cutters)
         copy.add(self.sums.limbs, self.sizes)
         book_moves(
             read_only(rows), read_only(weights), goals.astype(np.int32), sources.astype(np.int32), copy.sums

@@ -11,7 +11,7 @@ from centra.data.block import Block, Screen
 from centra.data.dataset import Dataset, Result, Totals, joined
 from centra.data.ledger import Ledger
 from centra.data.threads import run_in_lanes
-from centra.kernels.pairs import Pairs
+from centra.kernels.seeding.pairs import Pairs
 
 
 class Plan(Protocol):
@@ -77,20 +77,28 @@ class LocalDataset(Dataset):
             return Totals(self._ledger, 0)
         screen, self._summed = self._labeller(centers, follow=True), None
         if self._ledger is None or len(self._ledger.means) != len(centers):
-            self._ledger = Ledger(len(centers), self.n_features, self.dtype, self.cutters, self.n_threads)
+            shape = len(centers), self.n_features
+            self._ledger = Ledger(shape, self.dtype, self.cutters, self._n_lanes)
             for block in self.blocks:
                 block.booked = None
-        lanes = self._ledger.lanes
-
-        def assign_block(block: Block, lane: int) -> int:
-            if screen is not None:
-                screen.assign(block)
-            return block.book(lanes[lane])
-
-        changed = sum(self._visit(assign_block))
-        self._ledger.close()
+        changed = self._label_and_book(screen, self._ledger)
+        self._ledger.close(self.n_threads)
         self._summed = centers
         return Totals(self._ledger, changed)
+
+    @property
+    def _n_lanes(self) -> int:
+        return self.n_threads
+
+    def _label_and_book(self, screen: Screen | None, ledger: Ledger) -> int:
+        """In one visit, while a block's labels are in the cache. Returns the rows that moved."""
+
+        def visit(block: Block, lane: int) -> int:
+            if screen is not None:
+                screen.assign(block)
+            return block.book(ledger.lanes[lane])
+
+        return sum(self._visit(visit))
 
     def map(
         self, operation: Callable[..., Result], *args: Any, labelled_by: NDArray | None = None

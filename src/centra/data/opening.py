@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.data.block import Block
-from centra.data.budget import Ration, bytes_a_row
 from centra.data.checks import (
     FLOAT32,
     SMALLEST_SCALE,
@@ -18,11 +17,12 @@ from centra.data.checks import (
     row_dtype,
 )
 from centra.data.dataset import ROW_RUN, Dataset
-from centra.data.dense import DenseBlock
+from centra.data.dense.block import DenseBlock
+from centra.data.dense.screens import DensePlan, round_cost
+from centra.data.dense.shards import Shards
 from centra.data.ledger import Bits, limb_cutters
 from centra.data.local import LocalDataset
-from centra.data.screens import DensePlan, round_cost
-from centra.data.shards import Shards
+from centra.data.memory.budget import Ration, bytes_a_row
 from centra.data.threads import default_threads, run_parallel
 
 #: Nanoseconds of work that repay waking another thread, and the most that a block may take: the wait
@@ -112,11 +112,11 @@ def open_dataset(
     `unit` scales the rows to length 1. Given `centers`, the rows are only to be compared with those, once.
     """
     if is_sparse(X):
-        from centra.data.sparse_dataset import open_sparse
+        from centra.data.sparse.opening import open_sparse
 
         return open_sparse(X, n_clusters, sample_weight, unit, n_threads, centers)
     if is_dask(X):
-        from centra.data.distributed import DaskDataset
+        from centra.data.dask.dataset import DaskDataset
 
         return DaskDataset(X, n_clusters, sample_weight, unit=unit, centers=centers, memory=memory)
     matrix: Any = X if type(X) is Shards else as_matrix(X)

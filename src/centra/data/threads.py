@@ -12,6 +12,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MOST_THREADS = 1024  # the pool starts a thread only when none is idle
+_VALUES_PER_THREAD = 1 << 15  # fewer do not repay waking it
 
 
 @cache
@@ -85,9 +86,9 @@ def run_parallel(
     return run_in_lanes(lambda item, _: work(item), items, n_threads or default_threads())
 
 
-def run_over_centers(work: Callable[[int, int], object], count: int, n_features: int, n_threads: int) -> None:
-    """Call `work(first, last)` on parts of range(count), in parallel if that outweighs waking the threads."""
-    parts = min(n_threads, count * n_features >> 15)
+def run_in_parts(work: Callable[[int, int], object], count: int, size: int, n_threads: int) -> None:
+    """Call `work(first, last)` on parts of `count` items of `size` values, in parallel if they are many."""
+    parts = min(n_threads, count * size // _VALUES_PER_THREAD)
     if parts <= 1:
         work(0, count)
     else:

@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
-from centra.data.checks import as_matrix
+from centra.data.checks import as_matrix, is_dask
 
 
 def _compare_or_record_names(estimator: BaseEstimator, X: Any, *, record: bool) -> None:
     # A Dask collection keeps an empty one of its kind, which has the names and computes nothing.
-    heading = X._meta if hasattr(type(X), "__dask_graph__") else X
+    heading = X._meta if is_dask(X) else X
     validate_data(estimator, heading, reset=record, skip_check_array=True, ensure_2d=False)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from centra.algorithms.starts import seed_numbers
+from centra.algorithms.seeding.starts import seed_numbers
 from centra.data.opening import open_dataset
 from centra.estimators.base import flag
 from centra.estimators.kmeans import KMeans

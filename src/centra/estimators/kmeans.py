@@ -6,8 +6,8 @@ from typing import Any, Self
 from centra.algorithms.lloyd import Round
 from centra.estimators.base import CentersEstimator, FewClustersWarning, check_idle_options, is_verbose
 from centra.estimators.columns import column_names
-from centra.fitting import fit
-from centra.options import DEFAULT_TOL, RandomState
+from centra.fitting import cluster
+from centra.options import DEFAULT_TOL, Options, RandomState
 
 
 class KMeans(CentersEstimator):
@@ -92,26 +92,7 @@ class KMeans(CentersEstimator):
         check_idle_options(self.algorithm, self.copy_x)
         self._warn_of_idle_restarts()
         names, log = column_names(X), _RoundLog() if is_verbose(self.verbose) else None
-        result = fit(
-            X,
-            self.n_clusters,
-            sample_weight=sample_weight,
-            init=self.init,
-            n_init=self.n_init,
-            max_iter=self.max_iter,
-            tol=self.tol,
-            empty=self.empty,
-            refine=self.refine,
-            metric=self.metric,
-            size_min=self.size_min,
-            size_max=self.size_max,
-            random_state=self.random_state,
-            n_threads=self.n_threads,
-            memory=self.memory,
-            checkpoint=self.checkpoint,
-            on_round=log,
-            _warning=FewClustersWarning,
-        )
+        result = cluster(X, sample_weight, Options.checked(vars(self), X), log, FewClustersWarning)
         if log is not None:
             log.close(self.max_iter, self.tol, result.inertia)
         self._adopt(result.centers, names)

@@ -30,8 +30,8 @@ _DIGEST_SIZE = hashlib.sha256().digest_size
 @cache
 def _source_digest(module: str) -> str:
     """Covers a kernel module's source and that of every kernel module that it imports."""
-    source = (Path(__file__).parent / f"{module}.py").read_text("utf-8")
-    imported = re.findall(r"^from centra\.kernels\.(\w+) import", source, re.MULTILINE)
+    source = (Path(__file__).parents[2] / f"{module.replace('.', '/')}.py").read_text("utf-8")
+    imported = re.findall(r"^from (centra\.kernels\.[\w.]+) import", source, re.MULTILINE)
     return hashlib.sha256("".join([source, *map(_source_digest, imported)]).encode()).hexdigest()
 
 
@@ -43,9 +43,9 @@ class KernelCache(NullCache):
     """One function's compiled forms. A file that cannot be read or written only costs a compilation."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._name = f"{function.__module__.rpartition('.')[2]}.{function.__qualname__}"
+        self._name = f"{function.__module__.removeprefix('centra.kernels.')}.{function.__qualname__}"
         # Read now: after an upgrade on disk, the sources would no longer be the code that is running.
-        self._source = _source_digest(function.__module__.rpartition(".")[2])
+        self._source = _source_digest(function.__module__)
 
     def _path(self, signature: Any, context: Any) -> Path:
         key = (

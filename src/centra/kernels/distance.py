@@ -4,7 +4,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.kernels.jit import inline, kernel
-from centra.kernels.simd import cast, fma, item_size, lane_sum, load, load_upto, pairwise_sum, prefetch, splat
+from centra.kernels.simd.operations import (
+    cast,
+    fma,
+    item_size,
+    lane_sum,
+    load,
+    load_upto,
+    pairwise_sum,
+    prefetch,
+    splat,
+)
 
 #: The largest relative error of one float32 operation.
 ROUNDOFF = 2.0**-24

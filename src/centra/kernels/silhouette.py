@@ -12,8 +12,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.kernels.jit import inline, kernel
-from centra.kernels.simd import bits, cast, fma, lane_sum, load, load_upto, splat, sqrt, store, store_upto
-from centra.kernels.target import LANES
+from centra.kernels.simd.operations import (
+    bits,
+    cast,
+    fma,
+    lane_sum,
+    load,
+    load_upto,
+    splat,
+    sqrt,
+    store,
+    store_upto,
+)
+from centra.kernels.simd.target import LANES
 
 #: Members side by side in the panel: two registers, which with GROUP rows makes eight running sums.
 TILE = 2 * LANES

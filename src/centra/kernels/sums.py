@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from centra.kernels.distance import prefetch_row, squared_distance
 from centra.kernels.jit import inline, kernel
-from centra.kernels.lists import append_lanes, stack_list
-from centra.kernels.simd import (
+from centra.kernels.simd.lists import append_lanes, stack_list
+from centra.kernels.simd.operations import (
     bits,
     cast,
     exact_fma,

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from centra.kernels.distance import squared_distance
 from centra.kernels.jit import inline, kernel
-from centra.kernels.simd import bits, cast, fma, load, splat, sqrt, store_upto
-from centra.kernels.target import LANES
+from centra.kernels.simd.operations import bits, cast, fma, load, splat, sqrt, store_upto
+from centra.kernels.simd.target import LANES
 
 #: Centres measured at once, against four rows.
 WIDTH = 2 * LANES

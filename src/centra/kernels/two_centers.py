@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 from centra.kernels.distance import quick_squared_distance, squared_distance, sum_error
 from centra.kernels.jit import kernel
-from centra.kernels.sparse import Outlined, Rows, Spread, entries, exact_distance
 
 #: More than any distance can lose to the underflow of its squares.
 _UNDERFLOW = 1e-150
@@ -37,26 +36,3 @@ def assign_to_two(rows: NDArray, centers: NDArray, before: NDArray, leads: NDArr
                     rows, row, centers, 0
                 )
         leads[row] = lead
-
-
-@kernel
-def assign_sparse_to_two(
-    rows: Rows, outlined: Outlined, gap: NDArray, spread: Spread, labels: NDArray
-) -> None:
-    """Label sparse rows by one product each, with `gap`, the second centre less the first.
-
-    The two squared distances differ by |a|² - |b|² + 2 x·gap. Rounding moves that and both exact sums by
-    less than (d + 8) 2**-50 (|x|² + |a|² + |b|²) in all, so a greater difference has the right sign.
-    """
-    first, second, slack = outlined.norms[0], outlined.norms[1], (len(gap) + 8) * 2.0**-48
-    for row in range(len(labels)):
-        product = norm = 0.0
-        for at in entries(rows, row):
-            value = np.float64(rows.values[at])
-            product += value * gap[np.uint32(rows.columns[at])]
-            norm += value * value
-        difference = first - second + 2 * product
-        if abs(difference) <= slack * (norm + first + second) + _UNDERFLOW**2:
-            difference = exact_distance(rows, row, outlined, 0, spread)
-            difference -= exact_distance(rows, row, outlined, 1, spread)
-        labels[row] = difference > 0

@@ -14,7 +14,7 @@ from centra.data.checks import (
     read_only,
     row_dtype,
 )
-from centra.data.shards import Shards
+from centra.data.dense.shards import Shards
 from centra.options import RandomState, generator
 
 CELLS_AT_ONCE = 1 << 20

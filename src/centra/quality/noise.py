@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.data.sphere import unit_rows
+from centra.data.dense.sphere import unit_rows
 from centra.quality.sampling import Sample
 
 Shape = Literal["uniform", "gaussian"]

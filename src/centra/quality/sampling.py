@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.data.checks import as_weights, center_dtype, is_sparse
-from centra.data.sphere import unit_rows
+from centra.data.dense.sphere import unit_rows
 from centra.quality.inputs import checked_rows
 
 # Enough to see a cluster that holds one row in 500; the silhouette's cost grows with the square of it.

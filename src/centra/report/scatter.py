@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.data.sphere import unit_rows
+from centra.data.dense.sphere import unit_rows
 from centra.quality.projection import Projection, principal_components
 from centra.report.axes import Axis
 from centra.report.profiles import MOST_SEGMENTS

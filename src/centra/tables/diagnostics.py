@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from centra.clustering import Clustering
-from centra.data.scratch import tiles
+from centra.data.memory.scratch import tiles
 from centra.tables.remarks import Remarks
 from centra.tables.roles import is_small_integers
 from centra.tables.wording import counted, data_rows, listed, quoted

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from centra.data.checks import row_dtype
-from centra.data.scratch import empty_beside, tiles
+from centra.data.memory.scratch import empty_beside, tiles
 from centra.tables.remarks import Remarks
 from centra.tables.wording import counted, data_rows, listed
 

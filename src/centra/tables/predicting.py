@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from centra.clustering import Clustering
-from centra.data.scratch import empty_beside, tiles
+from centra.data.memory.scratch import empty_beside, tiles
 from centra.tables import gaps, sources
 from centra.tables.assignment import Assignment, spread_over_rows
 from centra.tables.column_names import find_columns, folded

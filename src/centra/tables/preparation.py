@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from centra.data.scratch import on_disk, tiles
+from centra.data.memory.scratch import on_disk, tiles
 from centra.tables.gaps import check_policy
 from centra.tables.scaling import DESCRIPTIONS, Scaling
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from centra.data.scratch import empty_beside
+from centra.data.memory.scratch import empty_beside
 from centra.data.threads import run_parallel
 
 # Columns come in and rows go out; turning this many at a time keeps them in cache.

@@ -10,9 +10,9 @@ import numpy as np
 
 from centra.algorithms.lloyd import Round
 from centra.clustering import Clustering
-from centra.data.scheduler import connected
-from centra.data.scratch import tiles
-from centra.data.shipping import on_workers
+from centra.data.dask.scheduler import connected
+from centra.data.dask.shipping import on_workers
+from centra.data.memory.scratch import tiles
 from centra.fitting import fit
 from centra.tables import diagnostics, sources
 from centra.tables.assignment import spread_over_rows

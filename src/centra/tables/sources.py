@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from centra.data.budget import checked_memory
+from centra.data.memory.budget import checked_memory
 from centra.tables.reading import ReadOptions, Table, read_table
 from centra.tables.reading.streaming import needs_streaming, read_streamed
 from centra.tables.remarks import Remarks

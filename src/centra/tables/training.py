@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from centra.data.scratch import tiles
+from centra.data.memory.scratch import tiles
 from centra.tables import gaps
 from centra.tables.column_names import find_columns, split_names
 from centra.tables.features import choose_features

@@ -12,10 +12,10 @@ from typing import IO, Any
 import numpy as np
 import polars as pl
 
-from centra.data import scratch
-from centra.data.budget import machine_memory
 from centra.data.checks import row_dtype
-from centra.data.shards import Shards
+from centra.data.dense.shards import Shards
+from centra.data.memory import scratch
+from centra.data.memory.budget import machine_memory
 from centra.tables.reading import batches
 from centra.tables.reading.arrays import load_npy
 from centra.tables.reading.columns import MAX_STRAYS_KEPT

@@ -1,0 +1,1 @@
+"""k-means with limits on each cluster's size."""

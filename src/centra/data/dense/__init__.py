@@ -1,0 +1,1 @@
+"""Blocks of dense rows, and the screens that search centres for them."""

@@ -1,0 +1,1 @@
+"""Where working arrays live, and how much of them may be kept."""

@@ -1,0 +1,1 @@
+"""Blocks of a SciPy sparse matrix. The centres are dense."""

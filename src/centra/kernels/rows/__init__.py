@@ -1,0 +1,1 @@
+"""Passes that check, convert and scale rows before any centre is looked at."""

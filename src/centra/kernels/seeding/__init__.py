@@ -1,0 +1,1 @@
+"""Drawing rows, and finding those that a candidate seed would improve."""

@@ -1,0 +1,1 @@
+"""Explicit vectors for Numba, and what the target processor offers."""

@@ -1,0 +1,1 @@
+"""The cheapest assignment within limits on cluster size."""

@@ -1,0 +1,1 @@
+"""Sparse rows against dense centres."""
