@@ -6,7 +6,7 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 
-from centra.data.dense.screens.plan import CODES
+from centra.data.dense.screens.costs import CODES
 from centra.data.opening import open_dataset
 from centra.kernels.simd.target import LANES
 from centra.kernels.simd.vector_type import broadcast, primitive

@@ -27,6 +27,11 @@ KINDS = {
         rng.standard_normal((5, d))[rng.integers(5, size=n)] * 1e4 + rng.random((n, d))
     ),
     "outlier": _outlier,
+    # The next two drive sums of integer codes to their limits.
+    "two directions": lambda rng, n, d: rng.choice([-1, 1], (n, 1)) * rng.uniform(0.98, 1, (n, d)),
+    "spikes": lambda rng, n, d: (
+        rng.choice([-1, 1], (n, 1)) * (np.arange(d) % 32 < 2) + rng.random((n, d)) / 99
+    ),
     "vast": lambda rng, n, d: rng.standard_normal((n, d)) * 1e36,
     "minute": lambda rng, n, d: rng.standard_normal((n, d)) * 1e-39,
 }

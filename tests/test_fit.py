@@ -152,3 +152,24 @@ def test_predict_is_exact_for_rows_of_either_dtype_and_any_size(n, d, k):
         np.testing.assert_array_equal(model.predict(X), reference.nearest(X, model.centers))
     with pytest.raises(ValueError, match="expecting"):
         model.predict(np.ones((n, d + 1)))
+
+
+@pytest.mark.parametrize("n_rows", [1, 5, 300, 5000])
+@pytest.mark.parametrize("n_features", [3, 40, 64, 200])
+def test_float64_rows_are_not_rounded_to_float32_centres(n_rows, n_features):
+    rng = np.random.default_rng(0)
+    centers = (1e4 + rng.standard_normal((2, n_features))).astype(np.float32)
+    model = centra.fit(centers, 2, init=centers, max_iter=0)
+    for _ in range(10):
+        rows = centers.mean(axis=0, dtype=np.float64) + 1e-4 * rng.standard_normal((n_rows, n_features))
+        np.testing.assert_array_equal(model.predict(rows), reference.nearest(rows, centers))
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_few_centres_label_many_wide_rows_and_a_bad_one_is_named(order):
+    X = np.random.default_rng(0).standard_normal((6000, 333)).astype(np.float32, order=order)
+    model = centra.fit(X[:50], 5, random_state=0)
+    np.testing.assert_array_equal(model.predict(X, n_threads=2), reference.nearest(X, model.centers))
+    X[5990, 332] = np.nan
+    with pytest.raises(ValueError, match="NaN at row 5990, column 332"):
+        model.predict(X, n_threads=2)

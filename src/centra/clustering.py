@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.data.checks import FLOAT32, FLOAT64, LARGEST_VALUE, as_matrix, checked_magnitudes, read_only
+from centra.data.checks import as_matrix, checked_magnitudes, read_only
 from centra.data.dataset import Dataset
-from centra.data.dense.screens import is_trifling
+from centra.data.dense.direct import direct_labels
 from centra.data.opening import open_dataset
-from centra.kernels.distance import nearest_by_brute_force
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,16 +94,8 @@ def beside(
 
 
 def predict(centers: NDArray, X: Any, metric: str, n_threads: int | None) -> NDArray:
-    """The nearest centre of each row. A few plain rows skip the set-up, which would be most of their cost."""
-    plain = type(X) is np.ndarray and X.dtype in (FLOAT32, FLOAT64) and X.shape[1:] == centers.shape[1:]
-    if (
-        plain
-        and metric == "euclidean"
-        and centers.flags.carray
-        and is_trifling(len(X), X.shape[1], len(centers))
-    ):
-        labels = np.empty(len(X), np.int32)
-        if 0 < nearest_by_brute_force(read_only(np.ascontiguousarray(X)), centers, labels) < LARGEST_VALUE:
-            return labels
+    """The nearest centre of each row."""
+    if metric == "euclidean" and (labels := direct_labels(X, centers, n_threads)) is not None:
+        return labels
     data, centers = beside(centers, X, metric, n_threads)
     return data.labels(centers)

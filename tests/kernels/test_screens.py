@@ -9,17 +9,20 @@ from hypothesis import strategies as st
 
 from centra.algorithms.lloyd import lloyd
 from centra.algorithms.moving import Rules
-from centra.data.dense.screens.plan import CODES
+from centra.data.dense.screens.costs import CODES
 from centra.data.opening import open_dataset
+from centra.kernels.narrow.tiles import TILE
 
-SCREENS = [("plain", None), ("narrow", None), ("sorted", None)] + [("wide", code) for code in CODES]
+SCREENS = [(kind, None) for kind in ("plain", "narrow", "boxes", "leads")] + [
+    ("wide", code) for code in CODES
+]
 every_screen = pytest.mark.parametrize("screen", SCREENS, ids=lambda screen: f"{screen[0]}-{screen[1]}")
 both_dtypes = pytest.mark.parametrize("dtype", [np.float32, np.float64])
 problems = st.tuples(
     st.sampled_from(sorted(KINDS)),
     st.integers(0, 2**32),
     st.sampled_from([1, 7, 63, 65, 200, 513, 1100]),
-    st.sampled_from([1, 2, 3, 5, 8, 15, 17, 33, 70]),
+    st.sampled_from([1, 2, 3, 5, 8, 15, 17, 33, 70, 150]),
     st.sampled_from([1, 2, 5, 16, 17, 40, 130]),
 )
 
@@ -27,7 +30,7 @@ problems = st.tuples(
 def forced(screen, problem, dtype):
     """Awkward rows, centres among them, and a data set that has no choice of screen."""
     kind, seed, n, d, k = problem
-    X = awkward_rows(kind, seed, n, d % 7 + 1 if screen[0] == "sorted" else d, dtype)
+    X = awkward_rows(kind, seed, n, d % 7 + 1 if screen[0] == "boxes" else d, dtype)
     data = open_dataset(X, k)
     data.plan.kind, data.plan.code = screen
     data.plan._too_coarse = lambda *_: False
@@ -75,6 +78,24 @@ def test_within_lists_exactly_the_pairs_below_their_limits(screen, dtype, proble
         ]
     np.testing.assert_array_equal(found, np.where(distances < limits[:, None], distances, np.inf))
     assert len(pairs.rows) == np.isfinite(found).sum()
+
+
+@pytest.mark.parametrize("kind", ["noise", "tight groups", "huge offset", "ties"])
+@pytest.mark.parametrize("n_features", [2, 9])
+def test_leads_stay_true_through_a_long_descent(kind, n_features):
+    X = awkward_rows(kind, 1, 8000, n_features, np.float32)
+    data, most_skipped = open_dataset(X, 40), 0
+    data.plan.kind = "leads"
+    for _, each in zip(range(25), lloyd(data, X[:40].copy(), Rules()), strict=False):
+        distances = np.sqrt(reference.squared_distances(X, each._start))
+        np.testing.assert_array_equal(data.labels(each._start), reference.nearest(X, each._start))
+        gaps = (distances - distances.min(axis=1, keepdims=True)) * data._screen.frame.scale
+        for block in data.blocks:
+            tiles = block.first + block.packed("tiles", None).order.reshape(-1, TILE)
+            leads = block.notes.leads[:, :40]
+            assert (leads <= gaps[tiles].min(axis=1)).all()
+            most_skipped = max(most_skipped, (leads > 0).mean())
+    assert most_skipped > 0.2
 
 
 def test_labels_stay_exact_when_restless_centres_are_regrouped():

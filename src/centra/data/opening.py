@@ -18,7 +18,8 @@ from centra.data.checks import (
 )
 from centra.data.dataset import ROW_RUN, Dataset
 from centra.data.dense.block import DenseBlock
-from centra.data.dense.screens import DensePlan, round_cost
+from centra.data.dense.screens.costs import pass_cost
+from centra.data.dense.screens.plan import DensePlan
 from centra.data.dense.shards import Shards
 from centra.data.ledger import Bits, limb_cutters
 from centra.data.local import LocalDataset
@@ -84,7 +85,7 @@ def dense_blocks(
     room = None if once else bytes_a_row(matrix, memory, unit)
     most = _MOST_VALUES_DROPPED if once else _MOST_VALUES_KEPT if room is None else _MOST_VALUES_RATIONED
     starts, threads = split_rows(
-        n_samples, round_cost(n_samples, n_features, n_clusters), max(most // n_features, ROW_RUN), n_threads
+        n_samples, pass_cost(n_samples, n_features, n_clusters), max(most // n_features, ROW_RUN), n_threads
     )
     keep, step = not once or len(starts) == 1, starts.step
     blocks = [

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.data.checks import read_only
-from centra.data.dense.screens import DensePlan
+from centra.data.dense.screens.plan import DensePlan
 from centra.data.dense.shards import Shards
 from centra.data.local import LocalDataset
 from centra.data.opening import dense_blocks, survey

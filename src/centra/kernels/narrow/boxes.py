@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.kernels.jit import inline, subroutine
-from centra.kernels.narrow.tiles import NEVER, Terms, score_error
+from centra.kernels.jit import inline
+from centra.kernels.narrow.tiles import NEVER, Terms, pad_columns, score_error
 from centra.kernels.rows.frame import TINY
 from centra.kernels.simd.lists import append_lanes
 from centra.kernels.simd.operations import (
@@ -35,11 +35,6 @@ def point_scores(terms: NDArray, first: int, point: NDArray) -> Any:
 
 
 @inline
-def _pad(listed: NDArray, count: int, n_centers: int) -> None:
-    store(listed, count, splat(np.int32(n_centers), 4))
-
-
-@subroutine
 def list_contenders(box: NDArray, terms: NDArray, n_centers: int, scores: NDArray, listed: NDArray) -> int:
     """List, in order, the centres that may be nearest to some point of a box; return how many.
 
@@ -67,7 +62,7 @@ def list_contenders(box: NDArray, terms: NDArray, n_centers: int, scores: NDArra
         for j in range(n_features):
             allowed = fma(absolute(load(terms, j * width + first, 16) - terms[j, leader]), box[1, j], allowed)
         count = append_lanes(listed, count, bits(load(scores, first, 16) <= allowed), first)
-    _pad(listed, count, n_centers)
+    pad_columns(listed, count, n_centers)
     return count
 
 
@@ -75,7 +70,7 @@ def list_contenders(box: NDArray, terms: NDArray, n_centers: int, scores: NDArra
 def list_all(listed: NDArray, n_centers: int) -> None:
     for center in range(n_centers):
         listed[center] = center
-    _pad(listed, n_centers, n_centers)
+    pad_columns(listed, n_centers, n_centers)
 
 
 @inline
@@ -91,16 +86,17 @@ def list_reachable(box: NDArray, terms: NDArray, n_points: int, limit: float, li
         allowed = fma(load(terms, n_features * width + first, 16), 4 * score_error(n_features), limit)
         reachable = bits((gaps <= allowed) & (lane_numbers(16) < n_points - first))
         count = append_lanes(listed, count, reachable, first)
-    _pad(listed, count, n_points)
+    pad_columns(listed, count, n_points)
     return count
 
 
 @inline
-def gather(source: Terms, listed: NDArray, count: int, goal: Terms) -> None:
-    """Copy the listed columns to the start of `goal`."""
+def gather(source: Terms, listed: NDArray, count: int, n_centers: int, goal: Terms) -> None:
+    """Copy the listed columns to the start of `goal`, and pad them."""
     for j in range(len(source.terms)):
         for at in range(count):
             goal.terms[j, at] = source.terms[j, np.uint32(listed[at])]
     for at in range(count):
         goal.centers[at] = source.centers[np.uint32(listed[at])]
     store(goal.terms[len(source.terms) - 1], count, splat(np.float32(NEVER), 16))
+    goal.centers[count] = n_centers

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from centra.kernels.distance import ROUNDOFF
 from centra.kernels.jit import inline, kernel
-from centra.kernels.rows.frame import TINY, Frame
-from centra.kernels.simd.operations import lane_max, lane_min, load
+from centra.kernels.rows.frame import TINY, Frame, drift_of, framed_column
+from centra.kernels.simd.operations import fma, lane_max, lane_min, load, splat, store
 
 #: Rows in a tile.
 TILE = 64
@@ -19,7 +19,7 @@ NEVER = 1e37
 
 
 class Tiles(NamedTuple):
-    values: NDArray  #: (n_tiles, n_features, TILE) float32
+    values: NDArray  #: (n_tiles, n_features + 1, TILE) float32: the coordinates, then the squared norms
     boxes: NDArray  #: (n_tiles, 2, n_features) each tile's middle and half-width; empty if rows are unsorted
     regions: NDArray  #: the same for each region
     order: NDArray  #: (n_tiles * TILE,) the row in each place; the last row repeats to fill the last tile
@@ -39,23 +39,9 @@ def score_error(n_features: int) -> np.float32:
 
 
 @inline
-def _coordinate(frame: Frame, rows: NDArray, row: int, feature: int) -> np.float32:
-    return np.float32(rows[np.uint64(row), np.uint64(feature)] * frame.scale - frame.origin[feature])
-
-
-@kernel
-def curve_keys(rows: NDArray, frame: Frame, radius: float, spread: NDArray, keys: NDArray) -> None:
-    """Write each row's place on a Z-order curve above its row number, which takes the low 24 bits.
-
-    `spread[cell]` holds a cell number's bits n_features apart. Rows beyond `radius` share the edge cells.
-    """
-    cells_per_unit, last = np.float32(len(spread) / (2 * radius)), np.float32(len(spread) - 1)
-    for row in range(len(rows)):
-        key = 0
-        for j in range(rows.shape[1]):
-            cell = (_coordinate(frame, rows, row, j) + np.float32(radius)) * cells_per_unit
-            key = key << 1 | spread[np.uint32(min(max(cell, np.float32(0)), last))]
-        keys[row] = key << 24 | row
+def pad_columns(listed: NDArray, count: int, n_centers: int) -> None:
+    """Fill up a list of columns to a multiple of four, with one that never wins."""
+    store(listed, count, splat(np.int32(n_centers), 4))
 
 
 @inline
@@ -67,19 +53,21 @@ def _set_box(box: NDArray, feature: int, low: float, high: float) -> None:
 @kernel
 def pack_tiles(rows: NDArray, frame: Frame, tiles: Tiles) -> None:
     """Fill the values and boxes of `tiles` from its order."""
-    n_tiles, n_features, _ = tiles.values.shape
+    n_tiles, n_features = len(tiles.values), rows.shape[1]
     for first in range(0, n_tiles, REGION):
         last = min(first + REGION, n_tiles)
-        for place in range(first * TILE, last * TILE):
-            row, at = np.int64(tiles.order[place]), np.uint64(place)
+        for place in range(first * TILE, last * TILE, 8):
+            values, lane = tiles.values[place // TILE], place % TILE
+            numbers, norms = load(tiles.order, place, 8), splat(np.float32(0), 8)
             for j in range(n_features):
-                tiles.values[at // np.uint64(TILE), j, at % np.uint64(TILE)] = _coordinate(
-                    frame, rows, row, j
-                )
+                column = framed_column(frame, rows, numbers, j)
+                store(values, j * TILE + lane, column)
+                norms = fma(column, column, norms)
+            store(values, n_features * TILE + lane, norms)
         for j in range(n_features if len(tiles.boxes) else 0):
             lowest, highest = np.inf, -np.inf
             for tile in range(first, last):
-                column = load(tiles.values, (tile * n_features + j) * TILE, TILE)
+                column = load(tiles.values[tile], j * TILE, TILE)
                 low, high = np.float64(lane_min(column)), np.float64(lane_max(column))
                 _set_box(tiles.boxes[tile], j, low, high)
                 lowest, highest = min(lowest, low), max(highest, high)
@@ -87,13 +75,14 @@ def pack_tiles(rows: NDArray, frame: Frame, tiles: Tiles) -> None:
 
 
 @kernel
-def pack_terms(centers: NDArray, frame: Frame, terms: NDArray) -> None:
-    """Fill the first columns of `terms`. The constant is lowered by the centre's share of the error."""
+def pack_terms(centers: NDArray, before: NDArray, frame: Frame, by_row: NDArray, drifts: NDArray) -> None:
+    """Write each centre's terms to a row of `by_row`, with the constant lowered by its share of the error."""
     n_features = centers.shape[1]
     for center in range(len(centers)):
         norm = 0.0
         for j in range(n_features):
-            coordinate = _coordinate(frame, centers, center, j)
-            terms[j, center] = -coordinate
-            norm += np.float64(coordinate) * coordinate
-        terms[n_features, center] = norm * (0.5 - score_error(n_features))
+            value = np.float32(centers[center, j] * frame.scale - frame.origin[j])
+            by_row[center, j] = -value
+            norm += np.float64(value) * value
+        by_row[center, n_features] = norm * (0.5 - score_error(n_features))
+        drifts[center] = drift_of(frame, before, centers, center)

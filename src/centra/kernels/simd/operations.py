@@ -75,6 +75,21 @@ def load_upto(_: Any, array: Any, at: Any, count: Any, lanes: Any) -> Any:
 
 
 @primitive
+def load_from(_: Any, array: Any, at: Any, offsets: Any) -> Any:
+    """The elements at `at` plus each of a vector of int32 offsets."""
+    vector = Vector(array.dtype, offsets.lanes)
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> ir.Value:
+        start, result = address(context, builder, array, *values[:2]), context.get_value_type(vector)(None)
+        for lane in map(_INT32, range(vector.lanes)):
+            offset = builder.zext(builder.extract_element(values[2], lane), _INT64)
+            result = builder.insert_element(result, builder.load(builder.gep(start, [offset])), lane)
+        return result
+
+    return vector(array, types.intp, offsets), emit
+
+
+@primitive
 def store(_: Any, array: Any, at: Any, vector: Any) -> Any:
     """Write the lanes, converted to the array's type."""
     stored = Vector(array.dtype, vector.lanes)

@@ -13,4 +13,6 @@ FEATURES = frozenset(
 #: float32 lanes in one register.
 LANES = 16 if "avx512bw" in FEATURES else 8 if "avx2" in FEATURES else 4
 HAS_SHORT_PRODUCTS = TRIPLE.startswith("x86_64")
-HAS_BYTE_PRODUCTS = {16: "avx512vnni", 8: "avxvnni"}.get(LANES) in FEATURES
+HAS_BYTE_PRODUCTS = LANES >= 8
+#: Whether one instruction multiplies a word of codes and adds it to a 32-bit sum.
+HAS_VNNI = {16: "avx512vnni", 8: "avxvnni"}.get(LANES) in FEATURES

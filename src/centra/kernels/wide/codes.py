@@ -9,41 +9,45 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.kernels.distance import ROUNDOFF, squared_distance, sum_error
+from centra.kernels.distance import ROUNDOFF, sum_error
 from centra.kernels.jit import inline, kernel
-from centra.kernels.rows.frame import TINY, Frame, framed
+from centra.kernels.rows.frame import TINY, Frame, drift_of, framed
 from centra.kernels.simd.operations import (
     absolute,
     fma,
     item_size,
     lane_max,
+    lane_numbers,
     lane_sum,
     load,
     maximum,
     splat,
     store,
     store_upto,
+    where,
 )
-from centra.kernels.wide.products import PANEL
+from centra.kernels.simd.target import HAS_VNNI
+from centra.kernels.wide.products import BYTE_PEAK, PANEL, STRETCH
 
-#: Factors that round a float32 bound outwards, with a margin far above float64's own rounding.
-UP, DOWN = np.float32(1 + 2.0**-20), np.float32(1 - 2.0**-20)
 _ROUNDER = 1.5 * 2.0**23  # adding and subtracting this rounds a float32 to a whole number
 _LONGEST_SHORT_CODE = 32000  # keeps every product of two codes within int32
+#: The length of a half-stretch of bytes. With its rounding, products of two such are within int16.
+_LONGEST_HALF_STRETCH = 178
 
 
 class Codes(NamedTuple):
-    codes: NDArray  #: (n, width) int8, int16 or float32, padded with zeros to whole 32-bit words
+    codes: NDArray  #: (n, width) int8, int16 or float32, padded with zeros to whole words; see BYTE_PEAK
     steps: NDArray  #: (n,) float32, as are the next two
     norms: NDArray  #: the coded point's squared norm, lowered by its share of `product_error`
     errors: NDArray  #: at least the distance from the coded point to the row
-    biases: NDArray  #: (n,) int32: -128 times the sum of a byte code
 
 
 class Panels(NamedTuple):
     """Centres in slots, PANEL to a panel. Neighbouring panels make up a group."""
 
     panels: NDArray  #: (n_panels, words, PANEL, codes in a word)
+    biases: NDArray  #: what byte products start from: (n_panels, 1, PANEL, 1) int32 with VNNI, otherwise
+    #: (n_panels, stretches, PANEL, 2) int16
     coded: Codes  #: by slot; a spare slot has a huge norm
     center_in: NDArray  #: (n_slots,) the centre in each slot; spare slots come last
     drifts: NDArray  #: (k,) at least how far each centre moved in the last step
@@ -57,33 +61,43 @@ def product_error(codes: NDArray) -> np.float32:
 
 
 @inline
+def _byte_step(values: NDArray, width: int) -> np.float32:
+    """The least step at which the products of byte codes cannot overflow."""
+    peaks, longest, is_first_half = splat(np.float32(0), 16), np.float32(0), (lane_numbers(16) & 2) == 0
+    for first in range(0, width, 4 * STRETCH):
+        squares = splat(np.float32(0), 16)
+        for j in range(first, min(first + 4 * STRETCH, width), 16):
+            part = load(values, j, 16)
+            peaks, squares = maximum(absolute(part), peaks), fma(part, part, squares)
+        if not HAS_VNNI:
+            halves = lane_sum(where(is_first_half, squares, 0)), lane_sum(where(is_first_half, 0, squares))
+            longest = max(longest, *halves)
+    return max(lane_max(peaks) / np.float32(BYTE_PEAK), np.sqrt(longest) / np.float32(_LONGEST_HALF_STRETCH))
+
+
+@inline
 def _encode(rows: NDArray, row: int, frame: Frame, coded: Codes, place: int, scratch: NDArray) -> None:
     width, size = coded.codes.shape[1], item_size(coded.codes)
-    peaks = squares = lengths = losses = totals = splat(np.float32(0), 16)
+    squares = lengths = losses = splat(np.float32(0), 16)
     for j in range(0, width, 16):
         values = framed(frame, rows, row, j)
         store(scratch, j, values)
-        peaks, squares = maximum(absolute(values), peaks), fma(values, values, squares)
+        squares = fma(values, values, squares)
     length = np.sqrt(lane_sum(squares))
     step = np.float32(1)
     if size < 4:
-        step = (
-            lane_max(peaks) * np.float32(1 / 127)
-            if size == 1
-            else length * np.float32(1 / _LONGEST_SHORT_CODE)
-        )
+        step = _byte_step(scratch, width) if size == 1 else length / np.float32(_LONGEST_SHORT_CODE)
         step = max(step, np.float32(TINY))
     for j in range(0, width, 16):
         values = code = load(scratch, j, 16)
         if size < 4:
             code = (values * (np.float32(1) / step) + _ROUNDER) - _ROUNDER
-        store_upto(coded.codes, place * width + j, width - j, code)
+        store_upto(coded.codes, place * width + j, width - j, code + BYTE_PEAK if size == 1 else code)
         loss = fma(code, -step, values)
-        lengths, losses, totals = fma(code, code, lengths), fma(loss, loss, losses), totals + code
+        lengths, losses = fma(code, code, lengths), fma(loss, loss, losses)
     coded.steps[place] = step
     coded.norms[place] = np.float64(lane_sum(lengths)) * step * step * (1.0 - product_error(coded.codes))
     coded.errors[place] = np.sqrt(lane_sum(losses)) * (1 + sum_error(width)) + 8 * ROUNDOFF * length + TINY
-    coded.biases[place] = -128 * np.int32(lane_sum(totals)) if size == 1 else 0
 
 
 @kernel
@@ -93,24 +107,39 @@ def encode_rows(rows: NDArray, frame: Frame, coded: Codes, scratch: NDArray) -> 
         _encode(rows, row, frame, coded, row, scratch)
 
 
+@inline
+def _fill_slot(packed: Panels, slot: int) -> None:
+    """Copy a centre's code into its panel. Bytes lose their offset, and leave the biases."""
+    codes, lane = packed.coded.codes[slot], slot % PANEL
+    panel, biases = packed.panels[slot // PANEL], packed.biases[slot // PANEL]
+    n_words, _, per_word = panel.shape
+    span = n_words if HAS_VNNI else STRETCH
+    for first in range(0, n_words, span):
+        low = high = 0
+        for word in range(np.uint64(first), np.uint64(min(first + span, n_words))):
+            for part in range(4 // item_size(codes)):
+                code = codes[np.uint64(np.int64(word) * per_word + part)]
+                panel[word, lane, part] = code - BYTE_PEAK if item_size(codes) == 1 else code
+            if item_size(codes) == 1:
+                low += np.int64(panel[word, lane, 0]) + np.int64(panel[word, lane, 1])
+                high += np.int64(panel[word, lane, 2]) + np.int64(panel[word, lane, 3])
+        if HAS_VNNI:
+            biases[0, lane, 0] = -BYTE_PEAK * (low + high)
+        else:
+            biases[first // STRETCH, lane, 0] = -BYTE_PEAK * low
+            biases[first // STRETCH, lane, 1] = -BYTE_PEAK * high
+
+
 @kernel
 def encode_centers(
     centers: NDArray, before: NDArray, frame: Frame, packed: Panels, first: int, last: int, scratch: NDArray
 ) -> None:
     """Update slots first..last from the centres `before` (empty at first) to `centers`, noting the drifts."""
-    codes = packed.coded.codes
-    _, n_words, _, per_word = packed.panels.shape
     for slot in range(first, last):
         center = np.int64(packed.center_in[slot])
         if len(before):
-            drift = np.sqrt(squared_distance(before, center, centers, center)) * frame.scale
-            packed.drifts[center] = drift * UP + TINY
-            if drift == 0:
+            drift = packed.drifts[center] = drift_of(frame, before, centers, center)
+            if drift == TINY:
                 continue
         _encode(centers, center, frame, packed.coded, slot, scratch)
-        for word in range(n_words):
-            for part in range(per_word):
-                code = codes[slot, word * per_word + part]
-                packed.panels[slot // PANEL, word, slot % PANEL, part] = code + (
-                    128 if item_size(codes) == 1 else 0
-                )
+        _fill_slot(packed, slot)

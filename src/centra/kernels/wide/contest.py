@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from centra.kernels.distance import quick_squared_distance, squared_distance, sum_error
 from centra.kernels.jit import inline, subroutine
-from centra.kernels.rows.frame import TINY
-from centra.kernels.wide.codes import DOWN, UP
+from centra.kernels.rows.frame import DOWN, TINY, UP
 from centra.kernels.wide.products import PANEL
 
 #: A row with more entrants than this after a panel has them settled early, which leaves room for the next.

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.kernels.jit import inline, kernel
+from centra.kernels.rows.frame import DOWN, UP
 from centra.kernels.seeding.pairs import ROWS_AT_ONCE, Found, keep_within, note
 from centra.kernels.simd.operations import bits, fma, lane_max, load, lowest_bit, maximum, splat, sqrt, store
-from centra.kernels.wide.codes import DOWN, UP, Codes, Panels
+from centra.kernels.wide.codes import Codes, Panels
 from centra.kernels.wide.products import BATCH, MINIMA, PANEL, batch_minima, batch_products
 
 #: Rows worked on together. More fill the batches better; fewer stay in the cache.
@@ -36,8 +37,9 @@ def scan_panel(coded: Codes, packed: Panels, panel: int, listed: NDArray, count:
     slot = panel * PANEL
     half_empty = len(packed.center_in) <= slot + PANEL // 2
     steps, norms = load(packed.coded.steps, slot, PANEL) * -2, load(packed.coded.norms, slot, PANEL)
+    biases = packed.biases[panel]
     for at in range(0, count, BATCH):
-        products = batch_products(coded.codes, coded.biases, listed, at, packed.panels[panel], half_empty)
+        products = batch_products(coded.codes, listed, at, packed.panels[panel], biases, half_empty)
         for each in range(BATCH):
             row = np.uint32(listed[np.uint64(at + each)])
             squares = fma(products[each] * steps, coded.steps[row], norms) + coded.norms[row]

@@ -3,13 +3,14 @@
 Codes are multiplied a 32-bit word at a time: four bytes, two shorts or one float.
 """
 
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from centra.kernels.simd.target import HAS_BYTE_PRODUCTS, LANES
+from centra.kernels.simd.target import HAS_VNNI, LANES
 from centra.kernels.simd.vector_type import Vector, address, broadcast, call, emit_prefetch, pick, primitive
 
 #: Centres in a panel. Two registers of them keep the multipliers busy; more would blunt the bounds.
@@ -18,20 +19,32 @@ PANEL = 32 if LANES == 16 else 16
 BATCH = LANES // 2
 #: Rows whose least scores are found at once.
 MINIMA = 8
+#: Words in a stretch, which is a cache line of one row.
+STRETCH = 16
+#: Byte codes are at most this in size, and a row's are stored this much higher, as unsigned. Without VNNI,
+#: two products must fit in 16 bits.
+BYTE_PEAK = 127 if HAS_VNNI else 90
 
+_PARTS = PANEL // LANES
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 _MULTIPLY_SHORTS = {16: "avx512.pmaddw.d.512", 8: "avx2.pmadd.wd", 4: "sse2.pmadd.wd"}[LANES]
+_MULTIPLY_BYTES = {16: "avx512.pmaddubs.w.512", 8: "avx2.pmadd.ub.sw"}.get(LANES)
+_SHORTS = ir.VectorType(ir.IntType(16), 2 * LANES)
 
 
-def multiply_add_words(builder: Any, code: Any, total: ir.Value, panel: ir.Value, row: ir.Value) -> ir.Value:
+def multiply_add_words(builder: Any, code: Any, total: ir.Value, row: ir.Value, panel: ir.Value) -> ir.Value:
+    """Bytes without VNNI are added up in the two halves of each word, modulo 2**16."""
     if code == types.float32:
-        return call(builder, f"llvm.fmuladd.v{LANES}f32", total.type, [panel, row, total])
+        return call(builder, f"llvm.fmuladd.v{LANES}f32", total.type, [row, panel, total])
     parts = ir.VectorType(ir.IntType(code.bitwidth), LANES * 32 // code.bitwidth)
-    factors = [builder.bitcast(panel, parts), builder.bitcast(row, parts)]
-    if code == types.int8 or HAS_BYTE_PRODUCTS:
+    factors = [builder.bitcast(row, parts), builder.bitcast(panel, parts)]
+    if HAS_VNNI:
         name = "vpdpbusd" if code == types.int8 else "vpdpwssd"
         return call(builder, f"llvm.x86.avx512.{name}.{LANES * 32}", total.type, [total, *factors])
-    return builder.add(total, call(builder, f"llvm.x86.{_MULTIPLY_SHORTS}", total.type, factors))
+    if code == types.int16:
+        return builder.add(total, call(builder, f"llvm.x86.{_MULTIPLY_SHORTS}", total.type, factors))
+    products = call(builder, f"llvm.x86.{_MULTIPLY_BYTES}", _SHORTS, factors)
+    return builder.bitcast(builder.add(builder.bitcast(total, _SHORTS), products), total.type)
 
 
 def _join(builder: Any, parts: list[ir.Value]) -> ir.Value:
@@ -41,96 +54,103 @@ def _join(builder: Any, parts: list[ir.Value]) -> ir.Value:
     return parts[0]
 
 
-def _row_addresses(
-    builder: Any, codes: ir.Value, row_bytes: ir.Value, numbers: ir.Value, count: int
-) -> ir.Value:
-    """The addresses, as a vector of integers, of the `count` rows whose int32 numbers are at a pointer."""
-    rows = builder.load(builder.bitcast(numbers, ir.VectorType(_INT32, count).as_pointer()), align=4)
-    offsets = builder.zext(
-        builder.mul(rows, broadcast(builder, builder.trunc(row_bytes, _INT32), count)),
-        ir.VectorType(_INT64, count),
+class _Operands(NamedTuple):
+    code: Any
+    rows: list[ir.Value]  #: pointers to the words of the batch's rows
+    coming: list[ir.Value]  #: the same for a later batch
+    panel: ir.Value  #: a pointer to registers, as are the biases
+    biases: ir.Value
+    n_words: ir.Value
+
+
+def _registers(builder: Any, start: ir.Value, step: ir.Value, count: int) -> list[ir.Value]:
+    first = builder.gep(start, [builder.mul(step, _INT64(_PARTS))])
+    return [builder.load(builder.gep(first, [_INT64(part)]), align=4) for part in range(count)]
+
+
+def _emit_stretch(builder: Any, operands: _Operands, stretch: ir.Value, sums: list[list[ir.Value]]) -> None:
+    """Add one stretch's products to the sums, which are by row and register of centres."""
+    first = builder.mul(stretch, _INT64(STRETCH))
+    for row in operands.coming:  # so that memory and arithmetic overlap
+        emit_prefetch(builder, builder.gep(row, [first]))
+    last = builder.add(first, _INT64(STRETCH))
+    last = builder.select(builder.icmp_signed("<", last, operands.n_words), last, operands.n_words)
+    with cgutils.for_range(builder, last, first) as loop:
+        columns = _registers(builder, operands.panel, loop.index, len(sums[0]))
+        for row, row_sums in zip(operands.rows, sums, strict=True):
+            repeated = broadcast(builder, builder.load(builder.gep(row, [loop.index])), LANES)
+            for column, total in zip(columns, row_sums, strict=True):
+                builder.store(
+                    multiply_add_words(builder, operands.code, builder.load(total), repeated, column), total
+                )
+
+
+def _emit_products(builder: Any, operands: _Operands, parts: int) -> list[ir.Value]:
+    """Each row's sums against the panel's first `parts` registers of centres, and zeros for the others."""
+
+    def variables(firsts: list[ir.Value]) -> list[list[ir.Value]]:
+        return [[cgutils.alloca_once_value(builder, first) for first in firsts] for _ in range(BATCH)]
+
+    zero, is_bytes = operands.panel.type.pointee(None), operands.code == types.int8
+    totals = variables(
+        _registers(builder, operands.biases, _INT64(0), parts) if is_bytes and HAS_VNNI else [zero] * parts
     )
-    return builder.add(offsets, broadcast(builder, builder.ptrtoint(codes, _INT64), count))
-
-
-def _emit_products(
-    builder: Any,
-    code: Any,
-    starts: list[ir.Value],
-    firsts: list[ir.Value],
-    panel: ir.Value,
-    n_words: ir.Value,
-    coming: ir.Value,
-    parts: int,
-) -> list[ir.Value]:
-    """Each row's sums against the panel's first `parts` registers of centres; the others keep `firsts`."""
-    totals = [[cgutils.alloca_once_value(builder, first) for _ in range(PANEL // LANES)] for first in firsts]
-    with cgutils.for_range(builder, n_words) as loop:
-        # Each step fetches one cache line of the 16 rows to come, so memory and arithmetic overlap.
-        row = builder.load(builder.gep(coming, [builder.and_(loop.index, _INT64(15))]))
-        emit_prefetch(
-            builder,
-            builder.gep(builder.inttoptr(row, starts[0].type), [builder.and_(loop.index, _INT64(-16))]),
-        )
-        step = builder.gep(panel, [builder.mul(loop.index, _INT64(PANEL // LANES))])
-        columns = [builder.load(builder.gep(step, [_INT64(part)]), align=4) for part in range(parts)]
-        for start, row_totals in zip(starts, totals, strict=True):
-            repeated = broadcast(builder, builder.load(builder.gep(start, [loop.index])), LANES)
-            for column, total in zip(columns, row_totals, strict=False):
-                builder.store(multiply_add_words(builder, code, builder.load(total), column, repeated), total)
-    return [_join(builder, [builder.load(total) for total in row_totals]) for row_totals in totals]
+    n_stretches = builder.udiv(builder.add(operands.n_words, _INT64(STRETCH - 1)), _INT64(STRETCH))
+    with cgutils.for_range(builder, n_stretches) as loop:
+        if HAS_VNNI or not is_bytes:
+            _emit_stretch(builder, operands, loop.index, totals)
+        else:
+            halves = variables(_registers(builder, operands.biases, loop.index, parts))
+            _emit_stretch(builder, operands, loop.index, halves)
+            for total, pair in zip(chain(*totals), chain(*halves), strict=True):
+                both = multiply_add_words(
+                    builder, types.int16, builder.load(total), builder.load(pair), _SHORTS([1] * 2 * LANES)
+                )
+                builder.store(both, total)
+    return [_join(builder, [*map(builder.load, row), *[zero] * (_PARTS - parts)]) for row in totals]
 
 
 @primitive
-def batch_products(_: Any, codes: Any, biases: Any, listed: Any, at: Any, panel: Any, half_empty: Any) -> Any:
+def batch_products(_: Any, codes: Any, listed: Any, at: Any, panel: Any, biases: Any, half_empty: Any) -> Any:
     """The dot products of the rows listed[at : at + BATCH] with a panel, as BATCH float32 vectors.
 
-    `codes` is (n, width), and `panel` is (words, PANEL, codes in a word). Byte panels are unsigned, 128
-    above their value, and a row's int32 bias takes that out again. A `half_empty` panel takes half the time.
+    `codes` is (n, width), and `panel` is (words, PANEL, codes in a word). Sums of bytes start from the
+    panel's `biases`, which take out the rows' offset. A `half_empty` panel takes half the time.
     """
     code = codes.dtype
     word = ir.FloatType() if code == types.float32 else _INT32
-    register, result = ir.VectorType(word, LANES), types.UniTuple(Vector(types.float32, PANEL), BATCH)
+    result = types.UniTuple(Vector(types.float32, PANEL), BATCH)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> ir.Value:
-        code_array, bias_array, list_array, panel_array = (
-            context.make_array(signature.args[each])(context, builder, values[each]) for each in (0, 1, 2, 4)
+        code_array, list_array, panel_array, bias_array = (
+            context.make_array(signature.args[each])(context, builder, values[each]) for each in (0, 1, 3, 4)
         )
-        numbers, row_bytes = (
-            builder.gep(list_array.data, [values[3]]),
-            builder.extract_value(code_array.strides, 0),
-        )
-        rows = [
-            builder.zext(builder.load(builder.gep(numbers, [_INT64(each)])), _INT64) for each in range(BATCH)
-        ]
-        starts = [
-            cgutils.pointer_add(builder, code_array.data, builder.mul(row, row_bytes), word.as_pointer())
-            for row in rows
-        ]
-        firsts = [register(None)] * BATCH
-        if code == types.int8:
-            firsts = [
-                broadcast(builder, builder.load(builder.gep(bias_array.data, [row])), LANES) for row in rows
-            ]
-        addresses = _row_addresses(
-            builder, code_array.data, row_bytes, builder.gep(numbers, [_INT64(BATCH)]), 16
-        )
-        coming = builder.bitcast(cgutils.alloca_once_value(builder, addresses), _INT64.as_pointer())
-        columns, n_words = (
-            builder.bitcast(panel_array.data, register.as_pointer()),
+
+        def row_at(place: int) -> ir.Value:
+            number = builder.load(builder.gep(list_array.data, [builder.add(values[2], _INT64(place))]))
+            offset = builder.mul(builder.zext(number, _INT64), builder.extract_value(code_array.strides, 0))
+            return cgutils.pointer_add(builder, code_array.data, offset, word.as_pointer())
+
+        register = ir.VectorType(word, LANES).as_pointer()
+        operands = _Operands(
+            code,
+            [row_at(each) for each in range(BATCH)],
+            [row_at(each + 2 * BATCH) for each in range(BATCH)],
+            builder.bitcast(panel_array.data, register),
+            builder.bitcast(bias_array.data, register),
             builder.extract_value(panel_array.shape, 0),
         )
         out = cgutils.alloca_once(builder, context.get_value_type(result))
         with builder.if_else(values[5]) as branches:
-            for branch, parts in zip(branches, (PANEL // LANES // 2, PANEL // LANES), strict=True):
+            for branch, parts in zip(branches, (_PARTS // 2, _PARTS), strict=True):
                 with branch:
-                    sums = _emit_products(builder, code, starts, firsts, columns, n_words, coming, parts)
+                    sums = _emit_products(builder, operands, parts)
                     if code != types.float32:
                         sums = [builder.sitofp(each, ir.VectorType(ir.FloatType(), PANEL)) for each in sums]
                     builder.store(context.make_tuple(builder, result, sums), out)
         return builder.load(out)
 
-    return result(codes, biases, listed, types.intp, panel, types.boolean), emit
+    return result(codes, listed, types.intp, panel, biases, types.boolean), emit
 
 
 @primitive

@@ -1,4 +1,4 @@
-"""The cost model: which screen suits n rows of d features, k centres and this processor."""
+"""The screens for one dense data set, and the frame that they share."""
 
 import math
 from collections.abc import Sequence
@@ -9,66 +9,17 @@ from numpy.typing import NDArray
 from centra.data.block import Screen
 from centra.data.checks import FLOAT32, read_only
 from centra.data.dense.block import DenseBlock
+from centra.data.dense.screens.costs import CODES, cheapest_kind, first_code
 from centra.data.dense.screens.narrow import NarrowScreen
 from centra.data.dense.screens.plain import PlainScreen, StopgapScreen
 from centra.data.dense.screens.two import TwoScreen
 from centra.data.dense.screens.wide import WideScreen
 from centra.kernels.rows.frame import FARTHEST, TYPICAL, Frame
 from centra.kernels.rows.survey import magnitudes
-from centra.kernels.simd.target import HAS_BYTE_PRODUCTS, HAS_SHORT_PRODUCTS, LANES
 from centra.kernels.wide.products import PANEL
 
-#: The codes that this processor can multiply, coarsest and fastest first.
-CODES = [
-    np.dtype(code)
-    for code, usable in [(np.int8, HAS_BYTE_PRODUCTS), (np.int16, HAS_SHORT_PRODUCTS), (np.float32, True)]
-    if usable
-]
-#: Past these many features, integer products could overflow, and float32's error bounds say nothing.
-_MOST_INTEGER_FEATURES, _MOST_FEATURES = 1 << 16, 1 << 20
-_MOST_SORTED_FEATURES, _FEWEST_SORTED_CENTERS = 6, 24
 _FEWEST_FEATURES_FOR_TWO = 16  # with fewer, the narrow screen is quicker
 _FRAME_SAMPLE = 64
-#: Nanoseconds to set up any screen and to move it, and the rounds that a fit spreads the first over.
-_SETUP, _EACH_ROUND, _MOST_ROUNDS = 100e3, 5e3, 10
-
-
-def _plain_cost(n_features: int, n_clusters: int) -> float:
-    """Nanoseconds a row, as are the next two."""
-    return n_clusters * (2.2 + n_features % 8 * 0.3 + min(n_features * 0.06, 1 + n_features * 0.045))
-
-
-def _narrow_cost(n_features: int, n_clusters: int) -> float:
-    return 0.5 + n_features * 0.25 + n_clusters * (n_features + 4) * 0.14 / LANES
-
-
-def _wide_cost(n_features: int, n_clusters: int, once: bool) -> float:
-    """Between rounds, bounds skip about a third of the rows and two thirds of the other panels."""
-    rows, others = (1, 1) if once else (0.65, 0.35)
-    panel = 2 + n_features * CODES[0].itemsize * 0.64 / LANES
-    close_calls = min(max(n_clusters, 14), 32)
-    return rows * (15 + close_calls + n_features * 0.05 + panel) + others * ((n_clusters - 1) // 16) * panel
-
-
-def round_cost(n_samples: int, n_features: int, n_clusters: int, once: bool = True) -> float:
-    """Roughly, the nanoseconds that one thread needs to assign the rows."""
-    return n_samples * min(_narrow_cost(n_features, n_clusters), _wide_cost(n_features, n_clusters, once))
-
-
-def is_trifling(n_samples: int, n_features: int, n_clusters: int) -> bool:
-    """Whether labelling the rows once, on one thread, is over before anything cleverer could start."""
-    return n_samples <= 4 or n_samples * _plain_cost(n_features, n_clusters) < 2 * _SETUP
-
-
-def _screen_pays(n_samples: int, n_features: int, n_clusters: int, *, once: bool) -> bool:
-    rounds = 1 if once else min(2 + n_samples // 100, _MOST_ROUNDS)
-    setup = (_SETUP + (n_samples + 8 * n_clusters + 1000) * n_features * 0.15) / rounds + _EACH_ROUND
-    saving = n_samples * _plain_cost(n_features, n_clusters) - setup
-    return (
-        saving > 0
-        and n_features <= _MOST_FEATURES
-        and saving > round_cost(n_samples, n_features, n_clusters, once)
-    )
 
 
 class DensePlan:
@@ -86,13 +37,11 @@ class DensePlan:
     ) -> None:
         n_samples, n_features = sum(block.n_samples for block in blocks), blocks[0].source.shape[1]
         self.n_threads = n_threads
-        self.kind = "plain"
-        if _screen_pays(n_samples, n_features, n_clusters, once=once):
-            few_features = n_features <= _MOST_SORTED_FEATURES
-            sorts = few_features and n_clusters >= _FEWEST_SORTED_CENTERS * (8 if once else 1)
-            narrow = _narrow_cost(n_features, n_clusters) < _wide_cost(n_features, n_clusters, once)
-            self.kind = "sorted" if sorts else "narrow" if narrow else "wide"
-        self.code = CODES[0] if n_features <= _MOST_INTEGER_FEATURES else FLOAT32
+        keeps_tiles = not once and blocks[0].ration is None
+        self.kind = cheapest_kind(
+            n_samples, n_features, n_clusters, dtype, once=once, keeps_tiles=keeps_tiles
+        )
+        self.code = first_code(n_features, n_clusters)
         self._blocks, self._dtype, self._greatest = blocks, dtype, greatest
         self._frame: tuple[Frame, float] | None = None
 
@@ -130,7 +79,8 @@ class DensePlan:
             return WideScreen(
                 centers, frame, self.code, self.n_threads, follow=follow, too_coarse=self._too_coarse
             )
-        return NarrowScreen(centers, frame, radius if self.kind == "sorted" else None)
+        pruning = None if self.kind == "narrow" else self.kind
+        return NarrowScreen(centers, frame, radius, pruning, follow=follow)
 
     def _too_coarse(self, code: np.dtype, scanned: int, measured: int, n_samples: int) -> bool:
         """Move to finer codes if these left so much to measure that doubling the products pays."""

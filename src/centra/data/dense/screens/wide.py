@@ -16,11 +16,12 @@ from centra.data.threads import run_in_parts
 from centra.kernels.narrow.tiles import NEVER
 from centra.kernels.rows.frame import Frame
 from centra.kernels.seeding.pairs import Found
+from centra.kernels.simd.target import HAS_VNNI
+from centra.kernels.wide.assign import Bounds, Groups, assign_panels
 from centra.kernels.wide.codes import Codes, Panels, encode_centers, encode_rows
 from centra.kernels.wide.contest import ENTRANTS
 from centra.kernels.wide.panel_scan import CHUNK, Scan, within_panels
-from centra.kernels.wide.products import PANEL
-from centra.kernels.wide.screen import Bounds, Groups, assign_panels
+from centra.kernels.wide.products import PANEL, STRETCH
 
 #: Bytes a row that bounds may take, beyond what the codes save on a float32 copy.
 _BOUND_BYTES = 80
@@ -57,7 +58,13 @@ def _blank_codes(count: int, n_features: int, code: np.dtype) -> Codes:
     per_word = 4 // code.itemsize
     steps, norms, errors = aligned((3, count), np.float32, np.zeros)
     codes = aligned((count, -(-n_features // per_word) * per_word), code)
-    return Codes(codes, steps, norms, errors, np.empty(count, np.int32))
+    return Codes(codes, steps, norms, errors)
+
+
+def _blank_biases(n_panels: int, n_words: int) -> NDArray:
+    if HAS_VNNI:
+        return aligned((n_panels, 1, PANEL, 1), np.int32, np.zeros)
+    return aligned((n_panels, -(-n_words // STRETCH), PANEL, 2), np.int16, np.zeros)
 
 
 def _row_scratch(n_features: int) -> NDArray:
@@ -100,7 +107,13 @@ class WideScreen(Screen):
         coded = _blank_codes(n_panels * PANEL, n_features, self.code)
         coded.norms[n_clusters:] = NEVER
         panels = aligned((n_panels, coded.codes.shape[1] // per_word, PANEL, per_word), self.code, np.zeros)
-        self.packed = Panels(panels, coded, order.astype(np.int32), np.zeros(n_clusters, np.float32))
+        self.packed = Panels(
+            panels,
+            _blank_biases(*panels.shape[:2]),
+            coded,
+            order.astype(np.int32),
+            np.zeros(n_clusters, np.float32),
+        )
         self.centers, self.step = centers[:0], self.step + 1
         self.work: list[_Work] = []  #: by block, since the last move
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from centra.kernels.distance import prefetch_row
 from centra.kernels.jit import inline, kernel
+from centra.kernels.rows.frame import DOWN, UP
 from centra.kernels.simd.lists import append_lanes
 from centra.kernels.simd.operations import (
     bits,
@@ -25,7 +26,7 @@ from centra.kernels.simd.operations import (
     store,
     where,
 )
-from centra.kernels.wide.codes import DOWN, UP, Codes, Panels, product_error
+from centra.kernels.wide.codes import Codes, Panels, product_error
 from centra.kernels.wide.contest import CROWD, Contest, drop_losers, enter, settle, thin_out
 from centra.kernels.wide.panel_scan import CHUNK, Scan, lane_floors, pad, scan_panel
 from centra.kernels.wide.products import PANEL
