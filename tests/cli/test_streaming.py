@@ -86,7 +86,7 @@ def test_a_streamed_file_gives_the_same_fit_and_rows(centra, name, monkeypatch):
     WRITERS[name](Path(name))
     expected = centra("fit", name, "-k", 4, "--json", "--out", "whole.csv", "--model", "model.npz").json
     assert centra("predict", "model.npz", name, "--out", "whole.parquet").status == 0
-    monkeypatch.setattr("centra.tables.sources.read_table", None)
+    monkeypatch.setattr("centra.tables.reading.source.read_table", None)
     assert_same_result(centra("fit", name, "-k", 4, "--json", "--out", "out.csv", *STREAMED).json, expected)
     assert Path("out.csv").read_bytes() == Path("whole.csv").read_bytes()
     assert centra("predict", "model.npz", name, "--out", "out.parquet", *STREAMED).status == 0

@@ -12,7 +12,7 @@ from centra.atomic_file import check_not_input, check_writable
 from centra.cli.terminal import tell
 
 if TYPE_CHECKING:
-    from centra.tables.assignment import Assignment
+    from centra.tables.segments.assignment import Assignment
 
 OutOption = Annotated[
     Path | None,
@@ -31,8 +31,8 @@ MissingOption = Annotated[
 
 def check_outputs(inputs: list[str], out: Path | None, *others: Path | None) -> None:
     """Refuse before any work what would fail, or destroy something, after it."""
-    from centra.tables.sources import source_path
-    from centra.tables.writing import output_format
+    from centra.tables.output.rows import output_format
+    from centra.tables.reading import source_path
 
     outputs = [path for path in (out, *others) if path is not None]
     if len({path.resolve() for path in outputs}) < len(outputs):

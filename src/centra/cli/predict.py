@@ -34,9 +34,9 @@ def predict(
     import numpy as np
 
     from centra.cli.summary import print_assignment
-    from centra.tables.loading import load
-    from centra.tables.predicting import assign
-    from centra.tables.segmentation import NO_CLUSTER, Segmentation
+    from centra.tables.segments.assignment import NO_CLUSTER
+    from centra.tables.segments.predicting import assign
+    from centra.tables.segments.segmentation import Segmentation, load
 
     check_outputs([model, file], out)
     with showing_progress() as show:

@@ -8,10 +8,10 @@ import numpy as np
 from rich.cells import cell_len, set_cell_size
 
 from centra.cli.terminal import harmless
-from centra.tables.assignment import NO_CLUSTER, Assignment
-from centra.tables.naming import MAX_FEATURES
-from centra.tables.segmentation import Segmentation
-from centra.tables.wording import counted
+from centra.tables.remarks import counted
+from centra.tables.segments.assignment import NO_CLUSTER, Assignment
+from centra.tables.segments.cluster_names import MAX_FEATURES
+from centra.tables.segments.segmentation import Segmentation
 
 MAX_CLUSTERS_SHOWN = 20
 MAX_FEATURES_SHOWN = 20

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from centra.report.wording import tick
+from centra.report.formatting import tick
 
 PADDING = 0.06
 

@@ -6,12 +6,12 @@ from importlib.metadata import version
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from centra.atomic_file import check_not_input, check_writable, writing
-from centra.report import wording
-from centra.report.checks import evidence_for_k, measure_stability
+from centra.report import formatting
 from centra.report.profiles import describe
 from centra.report.scatter import scatter
-from centra.tables.segmentation import Segmentation
-from centra.tables.wording import counted
+from centra.report.trust import evidence_for_k, measure_stability
+from centra.tables.remarks import counted
+from centra.tables.segments.segmentation import Segmentation
 
 FILTERS = ["amount", "firmness", "name", "percent", "plain", "score", "sentence"]
 
@@ -47,6 +47,6 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {name: getattr(wording, name) for name in FILTERS}
+    templates.filters |= {name: getattr(formatting, name) for name in FILTERS}
     templates.filters["count"] = counted
     return templates

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.report.wording import amount, distance_text
-from centra.tables.segmentation import Segmentation
+from centra.report.formatting import amount, distance_text
+from centra.tables.segments.segmentation import Segmentation
 
 # Past these the page names what it leaves out, so that it stays small enough to read and to mail.
 MOST_SEGMENTS = 24

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from centra.data.sphere import unit_rows
 from centra.quality.projection import Projection, principal_components
 from centra.report.axes import Axis
+from centra.report.formatting import percent
 from centra.report.profiles import MOST_SEGMENTS
-from centra.report.wording import percent
-from centra.tables.segmentation import Segmentation
+from centra.tables.segments.segmentation import Segmentation
 
 # More dots only darken the picture. A small segment keeps FEWEST_DOTS, so that it never vanishes.
 MOST_DOTS = 4000

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from centra.tables.wording import quoted
+from centra.tables.remarks import quoted
 
 
 def find_columns(wanted: Iterable[str], columns: Sequence[str]) -> list[str]:

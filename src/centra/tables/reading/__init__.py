@@ -1,7 +1,28 @@
-"""Files, frames and arrays to a `Table`: polars parses, this package settles layout and number spelling."""
+"""Files, frames and arrays to a `Table`: polars parses, this package settles layout and number spelling.
 
-from centra.tables.reading.options import FORMATS, ReadOptions
-from centra.tables.reading.sources import read_table
-from centra.tables.reading.table import Kind, Stray, Table
+`source` tells the kind of input and `files` the format. A reader in `formats/` finds the cells, with the
+help of `layout/`; `columns` parses their numbers. `streaming` does the same in batches.
+"""
 
-__all__ = ["FORMATS", "Kind", "ReadOptions", "Stray", "Table", "read_table"]
+from centra.tables.reading.options import ReadOptions
+from centra.tables.reading.source import (
+    MissingValues,
+    parse_na,
+    read_source,
+    read_table,
+    source_name,
+    source_path,
+)
+from centra.tables.reading.table import Stray, Table
+
+__all__ = [
+    "MissingValues",
+    "ReadOptions",
+    "Stray",
+    "Table",
+    "parse_na",
+    "read_source",
+    "read_table",
+    "source_name",
+    "source_path",
+]

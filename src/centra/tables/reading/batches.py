@@ -10,12 +10,14 @@ from typing import Any, TextIO
 
 import polars as pl
 
-from centra.tables.reading import delimited, frames, sources
-from centra.tables.reading.arrays import load_npy, read_array
+from centra.tables.reading import files
 from centra.tables.reading.columns import to_table
-from centra.tables.reading.found import NO_ROWS, listed
+from centra.tables.reading.formats import delimited, frames
+from centra.tables.reading.formats.arrays import load_npy, read_array
 from centra.tables.reading.options import ReadOptions
+from centra.tables.reading.raw_table import NO_ROWS
 from centra.tables.reading.table import Table
+from centra.tables.remarks import first_few
 
 #: Of one batch, which takes about ten times as many bytes while it is parsed.
 BATCH_CHARACTERS, BATCH_CELLS = 8_000_000, 2_000_000
@@ -38,8 +40,8 @@ def shards_in(folder: Path, notes: list[str]) -> list[Path]:
     shown = (
         path for path in folder.rglob("*") if not any(p[0] in "._" for p in path.relative_to(folder).parts)
     )
-    files = sorted(sorted(path for path in shown if not path.is_dir()), key=number_order)
-    kinds = set(map(suffix, files)) & _SHARD_SUFFIXES
+    paths = sorted(sorted(path for path in shown if not path.is_dir()), key=number_order)
+    kinds = set(map(suffix, paths)) & _SHARD_SUFFIXES
     kinds = kinds - {".txt"} or kinds  # beside other data, a .txt is a README
     if len(kinds) != 1:
         found = (
@@ -48,18 +50,18 @@ def shards_in(folder: Path, notes: list[str]) -> list[Path]:
             else "it has no .npy, CSV or Parquet file"
         )
         raise ValueError(f"the folder {folder} must hold shards of one format, but {found}")
-    shards = [path for path in files if suffix(path) in kinds]
+    shards = [path for path in paths if suffix(path) in kinds]
     notes.append(
-        f"Read {len(shards):,} of the folder's files as one table: {listed(p.name for p in shards)}."
+        f"Read {len(shards):,} of the folder's files as one table: {first_few(p.name for p in shards)}."
     )
-    if others := [path.name for path in files if suffix(path) not in kinds]:
-        notes.append(f"Did not read {listed(others)}.")
+    if others := [path.name for path in paths if suffix(path) not in kinds]:
+        notes.append(f"Did not read {first_few(others)}.")
     return shards
 
 
 def is_packed(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(2) == sources.GZIP_SIGNATURE
+        return file.read(2) == files.GZIP_SIGNATURE
 
 
 def _opener(path: Path) -> Callable[..., Any]:
@@ -73,10 +75,10 @@ def streamable_format(path: Path, options: ReadOptions) -> str | None:
             head = file.read(_HEAD_BYTES)
     except (OSError, EOFError, zlib.error):
         return None  # reading it whole says what is wrong
-    name = sources.named_format(head, options)
+    name = files.named_format(head, options)
     if name in ("npy", "parquet", "xlsx"):
         return None if name == "xlsx" or is_packed(path) else name
-    return None if sources.is_json(head, path.suffix.lower(), options) else "csv"
+    return None if files.is_json(head, path.suffix.lower(), options) else "csv"
 
 
 def read_batches(path: Path, options: ReadOptions) -> Iterator[Table]:
@@ -88,7 +90,7 @@ def read_batches(path: Path, options: ReadOptions) -> Iterator[Table]:
         return _parquet_batches(path, options)
     if name == "csv" and (path.stat().st_size > BATCH_CHARACTERS or is_packed(path)):
         return _text_batches(path, options)
-    return iter([sources.read_file(str(path), options)])
+    return iter([files.read_file(str(path), options)])
 
 
 def _array_batches(path: Path, options: ReadOptions) -> Iterator[Table]:
@@ -125,7 +127,10 @@ def _whole_records(file: TextIO, size: int) -> str:
 def _texts(path: Path, encoding: str | None) -> Iterator[tuple[bytes, bool]]:
     """Batches as UTF-8, each with whether it is the last. That one is never short: it may hold a footer."""
     try:
-        with _opener(path)(path, "rt", encoding=encoding or "utf-8", newline="") as file:
+        with (
+            files.reporting_bad_gzip(),
+            _opener(path)(path, "rt", encoding=encoding or "utf-8", newline="") as file,
+        ):
             text = _whole_records(file, BATCH_CHARACTERS).removeprefix("\ufeff")
             line_length = len(text) // (text.count("\n") or text.count("\r") or 1)
             size = BATCH_CHARACTERS * min(1 + line_length // _LONG_LINE, _MOST_GROWTH)
@@ -133,14 +138,10 @@ def _texts(path: Path, encoding: str | None) -> Iterator[tuple[bytes, bool]]:
                 yield text.encode(), False
                 text = following
             yield (text + following).encode(), True
-    except LookupError:
-        raise ValueError(f'unknown encoding "{encoding}"; try utf-8 or cp1252') from None
     except UnicodeError:
         raise ValueError(
             f"the file is not {encoding or 'UTF-8'} text; pass --encoding, such as cp1252"
         ) from None
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise ValueError(f"the gzip file is damaged or cut off ({error})") from None
 
 
 def _text_batches(path: Path, options: ReadOptions) -> Iterator[Table]:

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 import polars as pl
 
 from centra.tables.reading import spelling
-from centra.tables.reading.found import NO_ROWS, Found, listed
 from centra.tables.reading.options import ReadOptions
+from centra.tables.reading.raw_table import NO_ROWS, RawTable
 from centra.tables.reading.table import Kind, Stray, Table
+from centra.tables.remarks import first_few
 
 # Enough cells to tell a column of words from one worth parsing in full.
 SAMPLE_CELLS = 200
@@ -19,12 +20,12 @@ SERIAL_DAYS = (10_000, 55_000)
 _DATE_NAME = re.compile(r"(?i)date|datum|fecha|joined|created|birth|\bdob\b|_at$|_on$")
 
 
-def to_table(found: Found, options: ReadOptions, notes: list[str]) -> Table:
+def to_table(raw: RawTable, options: ReadOptions, notes: list[str]) -> Table:
     """Parse every column; one that a plain cast reads costs no more than that cast."""
-    cells = found.cells
+    cells = raw.cells
     if cells.is_empty():
         raise ValueError(NO_ROWS)
-    reader = _ColumnReader(found, options)
+    reader = _ColumnReader(raw, options)
     casts = reader.cast_all()
     kinds: dict[str, Kind] = {}
     numbers = []
@@ -38,10 +39,10 @@ def to_table(found: Found, options: ReadOptions, notes: list[str]) -> Table:
         kinds=kinds,
         strays=tuple(reader.strays),
         stray_counts=reader.stray_counts,
-        is_array=found.is_array,
-        has_header=found.has_header,
-        row_names=found.row_names or _naming_column(cells, kinds),
-        notes=(*notes, *(note.format(listed(names)) for note, names in reader.remarks.items())),
+        is_array=raw.is_array,
+        has_header=raw.has_header,
+        row_names=raw.row_names or _naming_column(cells, kinds),
+        notes=(*notes, *(note.format(first_few(names)) for note, names in reader.remarks.items())),
     )
 
 
@@ -68,9 +69,9 @@ def _kind_of_words(sample: Sequence[str]) -> Kind:
 class _ColumnReader:
     """Reads one table's columns, and gathers their stray cells and the remarks on their spelling."""
 
-    def __init__(self, found: Found, options: ReadOptions) -> None:
-        self.found, self.decimal = found, options.decimal
-        self.table_mark = options.decimal or _mark_of_table(found.cells)
+    def __init__(self, raw: RawTable, options: ReadOptions) -> None:
+        self.raw, self.decimal = raw, options.decimal
+        self.table_mark = options.decimal or _mark_of_table(raw.cells)
         declared = [spelling.plain(value).lower() for value in options.na]
         self.markers = [*spelling.MISSING_MARKERS, *declared]
         codes = pl.Series(declared, dtype=pl.String).str.replace(",", ".").cast(pl.Float64, strict=False)
@@ -81,10 +82,10 @@ class _ColumnReader:
 
     def cast_all(self) -> dict[str, pl.Series]:
         """Cast all columns at once; null is left wherever a cell needs a closer look."""
-        cells, texts = self.found.cells, pl.col(pl.String)
+        cells, texts = self.raw.cells, pl.col(pl.String)
         if self.table_mark == ",":
             texts = spelling.swap_marks(texts)
-        elif self.table_mark is None and self.found.separator == ";":
+        elif self.table_mark is None and self.raw.separator == ";":
             texts = texts.str.replace(".", ",", literal=True)  # here 1.234 may well mean 1234
         numeric = pl.selectors.numeric() - pl.selectors.by_dtype(pl.Float32)
         casts = cells.select(texts.cast(pl.Float64, strict=False), numeric.cast(pl.Float64))
@@ -148,7 +149,7 @@ class _ColumnReader:
         if len(rows):
             self.stray_counts[column.name] = len(rows)
         for row in rows.head(MAX_STRAYS_KEPT):
-            self.strays.append(Stray(column.name, row, self.found.place(row), str(column[row]).strip()))
+            self.strays.append(Stray(column.name, row, self.raw.place(row), str(column[row]).strip()))
 
     def _spell_out(self, texts: pl.Series) -> pl.Series:
         decimal = self.decimal or spelling.decimal_mark(texts) or self._settle_mark(texts)
@@ -178,7 +179,7 @@ class _ColumnReader:
         written, other = (",", ".") if "," in example else (".", ",")
         if self.table_mark is not None:
             decimal = self.table_mark
-        elif self.found.separator == ";":
+        elif self.raw.separator == ";":
             # 950 beside 1.234 speaks for thousands; semicolons alone do not say which mark is decimal.
             decimal = other if texts.str.contains(r"^[^.,]*[0-9]{2}[^.,]*$").any() else written
         else:

@@ -37,3 +37,7 @@ class ReadOptions:
         for name in ("skip_rows", "skip_footer"):
             if (getattr(self, name) or 0) < 0:
                 raise ValueError(f"{name} must be 0 or more, not {getattr(self, name)}")
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise ValueError(f'unknown encoding "{self.encoding}"; try utf-8 or cp1252') from None

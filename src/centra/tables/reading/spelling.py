@@ -70,6 +70,11 @@ def is_date(text: str) -> bool:
     return _DATE.fullmatch(plain(text)) is not None
 
 
+def has_leading_zeros(written: pl.Series) -> bool:
+    """Whether cells such as "00417" would change if they were stored as numbers."""
+    return written.dtype == pl.String and written.str.contains(r"^\s*0\d").any()
+
+
 def decimal_mark(texts: pl.Series) -> str | None:
     """The mark under which more of these plain texts are numbers; None where both do equally well."""
     with_point, with_comma = (texts.str.contains(_NUMBER[mark]).sum() for mark in ".,")

@@ -17,11 +17,12 @@ from centra.data.budget import machine_memory
 from centra.data.checks import row_dtype
 from centra.data.shards import Shards
 from centra.tables.reading import batches
-from centra.tables.reading.arrays import load_npy
 from centra.tables.reading.columns import MAX_STRAYS_KEPT
-from centra.tables.reading.found import NO_ROWS, listed
+from centra.tables.reading.formats.arrays import load_npy
 from centra.tables.reading.options import ReadOptions
+from centra.tables.reading.raw_table import NO_ROWS
 from centra.tables.reading.table import Kind, Stray, Table
+from centra.tables.remarks import first_few
 
 #: Read whole, a file takes about this many times its size, and a gzip file or Parquet this many more.
 _GROWTH, _PACKING = 8, 3
@@ -93,7 +94,9 @@ def _check_same_columns(name: str, columns: list[str], first_name: str, first_co
     own, wanted = set(columns), set(first_columns)
     if own != wanted:
         lacking, extra = [c for c in first_columns if c not in own], [c for c in columns if c not in wanted]
-        faults = [f"{verb} {listed(names)}" for verb, names in (("lacks", lacking), ("adds", extra)) if names]
+        faults = [
+            f"{verb} {first_few(names)}" for verb, names in (("lacks", lacking), ("adds", extra)) if names
+        ]
         other = "its first rows" if name == first_name else first_name
         raise ValueError(f"{name} has other columns than {other}: it {' and '.join(faults)}")
 

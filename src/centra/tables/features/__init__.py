@@ -1,0 +1,1 @@
+"""From a table's columns to the points to cluster; `training.prepare` runs the steps in order."""

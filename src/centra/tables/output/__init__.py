@@ -1,0 +1,1 @@
+"""Write a table's rows with their clusters."""

@@ -1,0 +1,1 @@
+"""One reader a format, each of which hands over a `RawTable`."""

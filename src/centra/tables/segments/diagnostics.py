@@ -1,0 +1,55 @@
+"""Point out the shapes of data that make k-means misleading."""
+
+import numpy as np
+import polars as pl
+
+from centra.clustering import Clustering
+from centra.data.scratch import tiles
+from centra.tables.features.roles import is_small_integers
+from centra.tables.remarks import Remarks, counted, data_rows, listed, quoted
+
+HEAVY_SKEW = 2.0  # that of an exponential distribution; incomes and spending lie well above it
+FEW_ROWS = 5  # a cluster is tiny with this many rows or 1% of all, and a tenth of an even share
+FAR_RADII = 2.0  # a tiny cluster holds outliers if it lies this many radii of the data from its middle
+
+
+def check_directions(points: np.ndarray, used: np.ndarray, metric: str) -> None:
+    """The engine refuses such rows too, but counts among the used rows and not the file's."""
+    if metric != "cosine":
+        return
+    if len(zero := np.concatenate([used[place][~tile.any(axis=1)] for place, tile in tiles(points)])):
+        raise ValueError(f"--metric cosine compares directions, and all zeros have none ({data_rows(zero)})")
+
+
+def warn_of_skew(values: np.ndarray, features: list[str], remarks: Remarks) -> None:
+    columns = (pl.Series(name, column) for name, column in zip(features, values.T, strict=True))
+    # A rare yes among noes is skewed too, but no logarithm helps it.
+    skewed = [
+        each.name for each in columns if (each.skew() or 0) > HEAVY_SKEW and not is_small_integers(each)
+    ]
+    if skewed:
+        remarks.warnings.append(
+            f"Heavy skew in {quoted(skewed)}: a few large values decide the clusters. "
+            "--scale log evens that out."
+        )
+
+
+def warn_of_outlier_clusters(clustering: Clustering, used: np.ndarray, scale: str, remarks: Remarks) -> None:
+    sizes, centers, n_rows = clustering.sizes, clustering.centers.astype(float), len(used)
+    tiny = (sizes > 0) & (sizes <= max(FEW_ROWS, n_rows / 100)) & (sizes * 10 <= n_rows / len(sizes))
+    if not tiny.any():
+        return
+    squared_offsets = np.square(centers - np.average(centers[~tiny], axis=0, weights=sizes[~tiny])).sum(
+        axis=1
+    )
+    squared_radius = np.average(squared_offsets[~tiny], weights=sizes[~tiny]) + clustering.inertia / n_rows
+    clusters = np.flatnonzero(tiny & (squared_offsets > FAR_RADII**2 * squared_radius))
+    if len(clusters):
+        rows = used[np.isin(clustering.labels, clusters)]
+        subject = (
+            f"Cluster {clusters[0]} holds" if len(clusters) == 1 else f"Clusters {listed(clusters)} hold"
+        )
+        remedy = "--size-min forbids small clusters" if scale == "log" else "--scale log lessens their pull"
+        remarks.warnings.append(
+            f"{subject} only {counted(len(rows), 'outlier')} ({data_rows(rows)}). Check those rows; {remedy}."
+        )
