@@ -34,7 +34,7 @@ RESULT = (
 def small_batches(monkeypatch):
     monkeypatch.setattr(batches, "BATCH_CHARACTERS", 9000)
     monkeypatch.setattr(batches, "BATCH_CELLS", 2000)
-    monkeypatch.setattr(streaming, "_HEAD_ROWS", 50)
+    monkeypatch.setattr(streaming, "HEAD_ROWS", 50)
     monkeypatch.setattr(scratch, "TILE_VALUES", 1500)
     monkeypatch.setattr(scratch, "_MOST_VALUES_IN_MEMORY", 0)
 
@@ -238,3 +238,10 @@ def test_a_scheduler_gives_the_local_result(centra, client, monkeypatch, suffix,
     run = centra("fit", "shards", "-k", 2, "--json", "--scheduler", client.scheduler.address)
     assert_same_result(run.json, expected)
     assert client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > done
+
+
+def test_a_unit_that_changes_between_shards_is_refused(centra):
+    Path("shards").mkdir()
+    for number, unit in enumerate(["kg", "g"]):
+        Path(f"shards/{number}.csv").write_text(f"mass,size\n1.5 {unit},2.5\n4 {unit},7.5\n")
+    assert 'column "mass" changes its unit after data row 2' in centra("fit", "shards", "-k", 2).err

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from centra.data.scratch import tiles
 from centra.report.formatting import amount, distance_text
 from centra.tables.segments.segmentation import Segmentation
 
@@ -15,7 +16,6 @@ MOST_TRAITS = 5
 EXAMPLE_ROWS = 3
 # A centre this many standard deviations from the whole gets the full colour and the full bar.
 FULL_CONTRAST = 2.0
-CELLS_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -88,11 +88,10 @@ def describe(segmentation: Segmentation) -> Profiles:
 
 def _moments(rows: np.ndarray, weights: np.ndarray) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Weighted means and standard deviations, without a float64 copy of all rows."""
-    shares, step = weights / weights.sum(dtype=np.float64), max(CELLS_AT_ONCE // rows.shape[1], 1)
-    parts = [slice(start, start + step) for start in range(0, len(rows), step)]
+    shares = weights / weights.sum(dtype=np.float64)
     first = rows[0].astype(np.float64)  # as the origin, it leaves a constant column no spread at all
-    mean = first + np.sum([shares[part] @ (rows[part] - first) for part in parts], axis=0)
-    return mean, np.sqrt(np.sum([shares[part] @ (rows[part] - mean) ** 2 for part in parts], axis=0))
+    mean = first + sum(shares[place] @ (tile - first) for place, tile in tiles(rows))
+    return mean, np.sqrt(sum(shares[place] @ (tile - mean) ** 2 for place, tile in tiles(rows)))
 
 
 def _segment(segmentation: Segmentation, number: int, whole: _Whole) -> Segment:

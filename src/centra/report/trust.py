@@ -14,8 +14,12 @@ USUAL_CANDIDATES = range(1, 11)
 # A given k joins the sweep up to here; beyond, its fits of noise would take longer than the segmentation.
 LARGEST_CANDIDATE = 100
 MOST_LABELS = 12
-# Each chart reaches this high at least, so that chance does not look like a finding.
-LEAST_TOP = {"Distinctness": 0.5, "Lead over noise": 0.25}
+# A measure's title and note, and its chart's least height, so that chance does not look like a finding.
+CHARTS = {
+    "inertia": ("Spread left", "Inertia. Look for the bend where it levels off.", 0.0),
+    "silhouette": ("Distinctness", "Silhouette. Higher is better; 1 is the most.", 0.5),
+    "gap": ("Lead over noise", "Gap. Near or under 0, noise does as well.", 0.25),
+}
 
 
 @dataclass(frozen=True)
@@ -52,16 +56,7 @@ def evidence_for_k(segmentation: Segmentation) -> Evidence:
     entries = choice.evidence
     ks = [entry.k for entry in entries]
     curves = [
-        _curve(
-            ks, [e.inertia for e in entries], "Spread left", "Inertia. Look for the bend where it levels off."
-        ),
-        _curve(
-            ks,
-            [e.silhouette for e in entries],
-            "Distinctness",
-            "Silhouette. Higher is better; 1 is the most.",
-        ),
-        _curve(ks, [e.gap for e in entries], "Lead over noise", "Gap. Near or under 0, noise does as well."),
+        _curve(ks, [getattr(entry, name) for entry in entries], *chart) for name, chart in CHARTS.items()
     ]
     return Evidence(choice, curves if len(ks) > 1 else [], n_rows_swept)
 
@@ -78,12 +73,10 @@ def measure_stability(segmentation: Segmentation) -> Stability | None:
     )
 
 
-def _curve(ks: list[int], values: Sequence[float | None], title: str, note: str) -> Curve:
+def _curve(ks: list[int], values: Sequence[float | None], title: str, note: str, least_top: float) -> Curve:
     known = [(k, value) for k, value in zip(ks, values, strict=True) if value is not None]
-    across, axis = (
-        Axis.around([0, len(ks) - 1]),
-        Axis.around([0, LEAST_TOP.get(title, 0), *(value for _, value in known)], title, note),
-    )
+    across = Axis.around([0, len(ks) - 1])
+    axis = Axis.around([0, least_top, *(value for _, value in known)], title, note)
     return Curve(
         axis=axis,
         points=[

@@ -3,6 +3,7 @@ import polars as pl
 import pytest
 from sample_tables import customers
 
+from centra import segment
 from centra.tables.features.selection import choose_features
 from centra.tables.reading import read_table
 from centra.tables.remarks import Remarks
@@ -68,6 +69,11 @@ def test_integer_measurement_is_kept(name, values):
     assert choose(customers(**{name: values}))[0] == ["income", "spending", name]
 
 
+def test_order_lines_are_not_clustered_by_their_order_number():
+    frame = pl.DataFrame({"Auftrag": np.arange(N) // 3 + 1}).hstack(customers())
+    assert choose(frame)[:2] == (["income", "spending"], {"Auftrag": "an ID"})
+
+
 def test_survey_keeps_its_answers_but_not_its_id_or_class():
     answers = {f"q{j}": integers(1, 5, seed=j) for j in range(6)}
     frame = pl.DataFrame({"respondent": np.arange(N), **answers, "class": integers(0, 2)})
@@ -80,10 +86,11 @@ def test_typed_points_keep_both_coordinates(names):
     assert choose(frame)[0] == list(names)
 
 
-def test_numbers_that_could_be_spreadsheet_dates_are_kept_with_a_warning():
-    features, _, remarks = choose(customers(beitritt=integers(44_000, 45_000)))
-    assert "beitritt" in features
-    assert '"beitritt" could be a spreadsheet\'s dates' in remarks.warnings[0]
+@pytest.mark.parametrize(("name", "first_day"), [("beitritt", 44_000), ("Geburtsdatum", 20_000)])
+def test_numbers_that_could_be_spreadsheet_dates_are_kept_with_a_warning(name, first_day):
+    segments = segment(customers(**{name: integers(first_day, first_day + 1000)}), 3)
+    assert name in segments.features
+    assert f'"{name}" could be a spreadsheet\'s dates' in segments.warnings[0]
 
 
 def test_array_keeps_every_column():

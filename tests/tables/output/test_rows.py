@@ -95,3 +95,9 @@ def test_input_is_never_overwritten(tmp_path):
         with pytest.raises(ValueError, match="it is the input file"):
             write(path)
     assert pl.read_csv(path).equals(customers())
+
+
+@pytest.mark.parametrize("cell", ["1,5", "a,b", 'a"b', "a\nb", "a\rb"])
+def test_csv_quotes_the_one_column_that_needs_it(tmp_path, cell):
+    segment(customers(remark=[cell] * 120), 3).write(tmp_path / "rows.csv")
+    assert [row[2] for row in csv_rows(tmp_path / "rows.csv")] == ["remark", *[cell] * 120]

@@ -90,10 +90,29 @@ def test_the_decimal_option_settles_an_ambiguous_mark():
     assert read_column("1,234", decimal=".").notes == ()
 
 
-def test_dates_that_lost_their_format_are_pointed_out():
-    days = [45292, 45304]
-    (note,) = read_table(pl.DataFrame({"order date": days, "income": days})).notes
-    assert 'in "order date" may be a spreadsheet\'s dates' in note
+@pytest.mark.parametrize(
+    ("cells", "unit", "values"),
+    [
+        (["12 kg", "7.5kg", "NA", "0"], "kg", [12, 7.5, None, 0]),
+        (["-3,5 °C", "21,25 °C"], "°C", [-3.5, 21.25]),
+        (["1,200.5 m²", "80 m²"], "m²", [1200.5, 80]),
+        (["1 day", "14 days"], "day", [1, 14]),
+        (["80 km/h", "120 km/h"], "km/h", [80, 120]),
+        (["۱۲ کیلو", "۷ کیلو"], "کیلو", [12, 7]),
+        (["35岁", "41岁"], "岁", [35, 41]),
+    ],
+)
+def test_numbers_that_share_a_unit_are_read_without_it(cells, unit, values):
+    table = read_column(*cells)
+    assert (table.numbers["x"].to_list(), table.units, table.strays) == (values, {"x": unit}, ())
+    assert any(f'without their unit, "{unit}"' in note for note in table.notes)
+
+
+@pytest.mark.parametrize(("unit", "odd"), [("kg", "900 g"), ("k", "900"), ("m", "9 ms"), ("MW", "9 mW")])
+def test_a_cell_in_another_unit_is_a_stray(unit, odd):
+    table = read_column(f"1 {unit}", f"2 {unit}", odd, f"3 {unit}")
+    assert table.numbers["x"].to_list() == [1, 2, None, 3]
+    assert table.strays == (Stray("x", 2, "row 3", odd),)
 
 
 def test_mixed_currencies_are_pointed_out():
@@ -108,6 +127,9 @@ def test_mixed_currencies_are_pointed_out():
         (["Yes", "no", "NA", "TRUE"], "boolean"),
         (["yes", "no", "maybe"], "text"),
         (["A1", "B2", "3"], "text"),
+        (["4th", "5th", "6th"], "text"),
+        (["12A", "12B", "14C", "3D"], "text"),
+        (["12 Main St", "14 Main St"], "text"),
         (["NA", "", None], "empty"),
         (["NA", "NA", "NA", "NA", "NA", "1"], "number"),
     ],

@@ -91,3 +91,17 @@ def test_plain_clustering_takes_a_table_as_it_is():
     assert (rows.labels.tolist(), rows.far_rows.tolist()) == ([1, 0, 1], [2])
     with pytest.raises(ValueError, match="no value in data row 2"):
         assign(np.array([[0, 0], [1, np.nan]]), clustering, None)
+
+
+def test_saved_model_refuses_another_unit_and_keeps_the_cells_as_written(tmp_path):
+    def spending_in(unit):
+        return customers().with_columns(pl.col("spending").cast(pl.String) + unit)
+
+    segment(spending_in(" kg"), 3).save(tmp_path / "model.npz")
+    model = load(tmp_path / "model.npz")
+    assert model.predict(customers()).tolist() == GROUPS.tolist()
+    rows = model.assign(spending_in(" kg")).to_frame()
+    assert rows["cluster"].to_list() == GROUPS.tolist()
+    assert rows["spending"].equals(spending_in(" kg")["spending"])
+    with pytest.raises(ValueError, match='"spending" is in "lb", but the model was fitted on "kg"'):
+        model.predict(spending_in(" lb"))

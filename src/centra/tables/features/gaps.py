@@ -10,7 +10,7 @@ import numpy as np
 
 from centra.data.checks import row_dtype
 from centra.data.scratch import empty_beside, tiles
-from centra.tables.remarks import Remarks, counted, data_rows, listed
+from centra.tables.remarks import Remarks, counted, data_rows, excerpt, listed
 
 if TYPE_CHECKING:
     from centra.tables.reading import Table
@@ -40,7 +40,9 @@ def check_numeric(table: Table, name: str) -> None:
         cells = table.cells[name].drop_nulls().head(1000).to_list() or [""]
         example = next((cell for cell in cells if any(map(str.isalpha, str(cell)))), cells[0])
         kind = "text" if table.kinds[name] == "text" else "dates"
-        raise ValueError(f'column "{name}" holds {kind}, such as "{example}", where numbers are needed')
+        raise ValueError(
+            f'column "{name}" holds {kind}, such as {excerpt(str(example))}, where numbers are needed'
+        )
 
 
 def check_strays(table: Table, features: list[str], missing: str | None, remarks: Remarks) -> None:
@@ -52,13 +54,14 @@ def check_strays(table: Table, features: list[str], missing: str | None, remarks
         strays = [stray for stray in table.strays if stray.column == name]
         for stray in strays:
             if missing == "error" or (missing is None and _HOLDS_VALUE.search(stray.text)):
+                fault = f'is in "{table.units[name]}", but not' if name in table.units else "holds text"
                 raise ValueError(
-                    f'column "{name}" holds text in {stray.place} ("{stray.text}"); fix the cell, or pass '
-                    "--missing median or --missing drop to count such cells as missing"
+                    f'column "{name}" {fault} in {stray.place} ({excerpt(stray.text)}); fix the cell, '
+                    "or pass --missing median or --missing drop to count such cells as missing"
                 )
         remarks.warnings.append(
             f'Counted text as missing in {counted(table.stray_counts[name], "cell")} of "{name}", '
-            f'such as "{strays[0].text}" in {strays[0].place}.'
+            f"such as {excerpt(strays[0].text)} in {strays[0].place}."
         )
 
 

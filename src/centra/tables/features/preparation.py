@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from centra.data.scratch import on_disk, tiles
+from centra.data.threads import run_parallel
 from centra.tables.features.gaps import check_policy
 from centra.tables.features.scaling import DESCRIPTIONS, Scaling
 
@@ -24,6 +25,7 @@ class Preparation:
 
     features: list[str]
     n_unnamed_columns: int | None  # the table's width if it had no header, so that names are only positions
+    units: dict[str, str]  # of the features whose cells carried one
     na: list[str]  # cell values that the user called missing
     codes: list[float]  # missing-value codes that were found; they count outside low..high only
     missing: str | None  # the policy for gaps, if one was asked for
@@ -38,6 +40,7 @@ class Preparation:
         section = {
             "features": self.features,
             "n_unnamed_columns": self.n_unnamed_columns,
+            "units": self.units,
             "na": self.na,
             "codes": self.codes,
             "missing": self.missing,
@@ -62,6 +65,7 @@ class Preparation:
         return cls(
             features=features,
             n_unnamed_columns=section["n_unnamed_columns"],
+            units=dict(section.get("units", {})),
             na=[str(value) for value in section["na"]],
             codes=[float(code) for code in section["codes"]],
             missing=section["missing"],
@@ -74,24 +78,19 @@ def feature_matrix(table: Table, features: list[str]) -> np.ndarray:
     """The named columns as (rows, features), NaN where missing. A whole array is passed on uncopied."""
     if table.array is not None and features == table.numbers.columns:
         return table.array
-    if table.batches is not None:
-        return _streamed_matrix(table, features)
-    import polars as pl
-
-    no_values = pl.Series(dtype=pl.Float64).clear(table.cells.height)
-    columns = [table.numbers.get_column(name, default=no_values).alias(name) for name in features]
-    return pl.DataFrame(columns).cast(pl.Float64).to_numpy()
-
-
-def _streamed_matrix(table: Table, features: list[str]) -> np.ndarray:
-    values = on_disk((table.cells.height, len(features)), np.float64, "F")
+    shape = table.cells.height, len(features)
+    values = np.empty(shape, order="F") if table.batches is None else on_disk(shape, np.float64, "F")
     if table.array is not None:
         columns = [table.cells.get_column_index(name) for name in features]
         for place, tile in tiles(table.array):
             values[place] = tile[:, columns]
-    else:
-        for at, name in enumerate(features):
-            values[:, at] = table.numbers[name].to_numpy() if name in table.numbers else np.nan
+        return values
+
+    def copy(at: int) -> None:
+        name = features[at]
+        values[:, at] = np.nan if table.kinds[name] == "empty" else table.numbers[name].to_numpy()
+
+    run_parallel(copy, range(len(features)))
     return values
 
 

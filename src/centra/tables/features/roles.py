@@ -3,6 +3,7 @@
 import re
 from typing import cast
 
+import numpy as np
 import polars as pl
 
 from centra.tables.column_names import folded
@@ -34,6 +35,7 @@ _DATES = [  # a name, and the values that bear it out
     (re.compile(r"\b(date|datetime|timestamp)$|^date\b|^(created|updated) at$"), 10_000, float("inf")),
     (re.compile(r"\b(joined|born|birth|birthday|dob|hired|signup|since)$"), *SERIAL_DATES),
 ]
+_DATE_HINT = re.compile(r"(?i)date|datum|fecha|joined|created|birth|\bdob\b|_at$|_on$")
 
 MAX_CODES = 10  # more distinct integers than this are taken for a quantity, unless the name says otherwise
 MAX_NAMED_CODES = 100
@@ -47,13 +49,13 @@ def label_by_name(name: str, column: pl.Series) -> str | None:
     """Why the column's name, borne out by its values, marks it as no measurement; None if it does not."""
     words = _words(name)
     for pattern, earliest, latest in _DATES:
-        if pattern.search(words) and earliest <= extremes(column)[0] <= extremes(column)[1] <= latest:
+        if pattern.search(words) and _lies_within(column, earliest, latest):
             return "a date"
-    if _ID.search(words) and _is_whole(column):
+    if _ID.search(words) and is_whole(column):
         return "an ID"
-    if _CODE.search(words) and _is_whole(column):
+    if _CODE.search(words) and is_whole(column):
         return "a code"
-    if _CATEGORY.search(words) and _is_whole(column):
+    if _CATEGORY.search(words) and is_whole(column):
         n_codes = column.drop_nulls().n_unique()
         return "a code" if n_codes <= MAX_NAMED_CODES and n_codes < column.count() else None
     return None
@@ -61,12 +63,12 @@ def label_by_name(name: str, column: pl.Series) -> str | None:
 
 def looks_like_id(name: str, column: pl.Series, written: pl.Series, is_first: bool) -> bool:
     """Whether the values give an ID away: a running number, or digits of one fixed length."""
-    if not _is_whole(column):
+    if not is_whole(column):
         return False
     hints_at_id = _MAYBE_ID.search(_words(name)) or name.endswith("ID")  # "Policy No", but also "votes no"
     if hints_at_id and (is_first or column.is_sorted()):
         return _is_distinct(column)
-    if _QUANTITY.search(_words(name)):
+    if names_a_quantity(name):
         return False
     low, high = extremes(column)
     if column.count() < MIN_ROWS_FOR_PATTERNS:
@@ -81,27 +83,38 @@ def looks_like_id(name: str, column: pl.Series, written: pl.Series, is_first: bo
 
 def looks_like_codes(name: str, column: pl.Series) -> bool:
     """Whether the column repeats a few neighbouring integers, as categories do."""
-    low, high = extremes(column)
-    if high - low > MAX_CODE_SPAN or _QUANTITY.search(_words(name)) or not _is_whole(column):
+    if not is_whole(column) or names_a_quantity(name):
         return False
-    return column.drop_nulls().n_unique() <= min(MAX_CODES, column.count() / 3)
+    low, high = extremes(column)
+    return high - low <= MAX_CODE_SPAN and column.drop_nulls().n_unique() <= min(
+        MAX_CODES, column.count() / 3
+    )
 
 
 def may_be_serial_dates(name: str, column: pl.Series) -> bool:
     """Whether the column could be dates that lost their format in a spreadsheet. Salaries can look alike."""
-    low, high = extremes(column)
-    in_range = RECENT_SERIAL_DATES[0] <= low <= high <= RECENT_SERIAL_DATES[1]
-    return in_range and _is_whole(column) and not _QUANTITY.search(_words(name))
+    if _DATE_HINT.search(name):
+        return _lies_within(column, *SERIAL_DATES)
+    return is_whole(column) and _lies_within(column, *RECENT_SERIAL_DATES) and not names_a_quantity(name)
+
+
+def names_a_quantity(name: str) -> bool:
+    return _QUANTITY.search(_words(name)) is not None
 
 
 def is_small_integers(column: pl.Series) -> bool:
     low, high = extremes(column)
-    return high - low <= MAX_SMALL_SPAN and _is_whole(column)
+    return high - low <= MAX_SMALL_SPAN and is_whole(column)
 
 
 def extremes(column: pl.Series) -> tuple[float, float]:
     """The least and greatest of a column that holds at least one number."""
     return cast(float, column.min()), cast(float, column.max())
+
+
+def _lies_within(column: pl.Series, least: float, most: float) -> bool:
+    low, high = extremes(column)
+    return least <= low and high <= most
 
 
 def _words(name: str) -> str:
@@ -110,9 +123,10 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|#", folded(spaced)))
 
 
-def _is_whole(column: pl.Series) -> bool:
-    # The first rows settle it for most columns of fractions.
-    return all((part == part.floor()).all() for part in (column.head(100), column))
+def is_whole(column: pl.Series) -> bool:
+    # The first rows settle it for most columns of fractions; a null is NaN, which passes.
+    parts = (part.to_numpy() for part in (column.slice(0, 100), column))
+    return not any((values > np.floor(values)).any() for values in parts)
 
 
 def _is_distinct(column: pl.Series) -> bool:

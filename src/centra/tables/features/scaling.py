@@ -7,8 +7,8 @@ import numpy as np
 from centra.data.scratch import empty_beside
 from centra.data.threads import run_parallel
 
-# Columns come in and rows go out; turning this many at a time keeps them in cache.
-TILE_ROWS = 2048
+# Columns come in and rows go out; a tile is small enough to stay in cache, and tall enough to read in runs.
+TILE_CELLS, MIN_TILE_ROWS = 2**16, 128
 
 DESCRIPTIONS = {
     "standard": "Standardised each feature (mean 0, standard deviation 1), so that none wins by its unit.",
@@ -33,12 +33,16 @@ class Scaling:
         n_features = values.shape[1]
         offset, spread, log_unit = np.zeros(n_features), np.ones(n_features), np.ones(n_features)
         measure = _median_and_range if method == "robust" else mean_and_deviation
-        for j in range(n_features if method != "none" else 0):
-            column = values[:, j].astype(np.float64)
+
+        def learn_column(j: int) -> None:
+            column = values[:, j].astype(np.float64, copy=False)
             if method == "log":
                 log_unit[j] = _log_unit(column)
                 column = _signed_log(column, log_unit[j])
             offset[j], spread[j] = measure(column, weights)
+
+        if method != "none":
+            run_parallel(learn_column, range(n_features), None if len(values) > TILE_CELLS else 1)
         return cls(method, offset, np.where(spread > 0, spread, 1.0), log_unit)
 
     @property
@@ -51,13 +55,17 @@ class Scaling:
         if self.method == "none":
             return values
         scaled = empty_beside(values, values.shape, np.float64)
+        step = max(TILE_CELLS // values.shape[1], MIN_TILE_ROWS)
 
         def scale(first: int) -> None:
-            tile = np.asarray(values[first : first + TILE_ROWS], np.float64)
-            logged = _signed_log(tile, self.log_unit) if self.method == "log" else tile
-            np.divide(logged - self.offset, self.spread, out=scaled[first : first + TILE_ROWS])
+            tile = scaled[first : first + step]
+            tile[:] = values[first : first + step]
+            if self.method == "log":
+                tile[:] = _signed_log(tile, self.log_unit)
+            tile -= self.offset
+            tile /= self.spread
 
-        run_parallel(scale, range(0, len(values), TILE_ROWS))
+        run_parallel(scale, range(0, len(values), step))
         return scaled
 
     def invert(self, scaled: np.ndarray) -> np.ndarray:
@@ -71,7 +79,8 @@ def mean_and_deviation(column: np.ndarray, weights: np.ndarray | None = None) ->
     low, high = float(column.min()), float(column.max())
     if low == high:
         return low, 0.0
-    unit_range = (column.astype(np.float64, copy=False) - low) / (high - low)  # its squares cannot overflow
+    unit_range = np.subtract(column, low, dtype=np.float64)
+    unit_range /= high - low  # so that its squares cannot overflow
     mean = np.average(unit_range, weights=weights)
     unit_range -= mean
     variance = np.average(np.square(unit_range, out=unit_range), weights=weights)

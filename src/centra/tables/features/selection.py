@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from centra.tables.features import roles
+from centra.tables.features.repeated_ids import is_repeated_id
 from centra.tables.reading import Table
-from centra.tables.remarks import Remarks, counted, quoted
+from centra.tables.remarks import Remarks, counted, excerpt, quoted
 
 MAX_EMPTY_SHARE = 2 / 3  # beyond this, a column would be mostly its own median
 MAX_STRAY_SHARE = 0.05  # beyond this, text is part of the column, as in ticket numbers
@@ -32,10 +33,17 @@ def choose_features(
     if mixed := [name for name, reason in left_out.items() if reason == _MIXED]:
         example = next(stray for stray in table.strays if stray.column == mixed[0])
         remarks.warnings.append(
-            f'Left out {quoted(mixed)} for mixing numbers with text, such as "{example.text}" in '
+            f"Left out {quoted(mixed)} for mixing numbers with text, such as {excerpt(example.text)} in "
             f"{example.place}. Fix the cells, or name the column in --columns and pass --missing median."
         )
     return features, left_out
+
+
+def warn_of_serial_dates(table: Table, features: list[str], remarks: Remarks) -> None:
+    if dates := [name for name in features if roles.may_be_serial_dates(name, table.numbers[name])]:
+        remarks.warnings.append(
+            f"The numbers in {quoted(dates)} could be a spreadsheet's dates. If they are, pass --exclude."
+        )
 
 
 def _plain_reason(table: Table, name: str) -> str | None:
@@ -69,10 +77,6 @@ def _guessed_reasons(table: Table, names: list[str], remarks: Remarks) -> dict[s
     rest = [name for name in names if name not in reasons]
     if not rest:
         return {}
-    if dates := [name for name in rest if roles.may_be_serial_dates(name, table.numbers[name])]:
-        remarks.warnings.append(
-            f"The numbers in {quoted(dates)} could be a spreadsheet's dates. If they are, pass --exclude."
-        )
     codes = [name for name in rest if roles.looks_like_codes(name, table.numbers[name])]
     if codes and _mostly_small_integers(table, rest):
         remarks.decisions.append(
@@ -93,7 +97,8 @@ def _unusable(table: Table, name: str, n_numeric: int) -> str | None:
         return "constant"
     # With a single column beside it, a short run of 1, 2, 3 is more likely a coordinate.
     is_first = table.cells.get_column_index(name) == 0 and n_numeric > 2
-    return "an ID" if roles.looks_like_id(name, column, table.cells[name], is_first) else None
+    is_id = roles.looks_like_id(name, column, table.cells[name], is_first) or is_repeated_id(table, name)
+    return "an ID" if is_id else None
 
 
 def _mostly_small_integers(table: Table, names: Collection[str]) -> bool:

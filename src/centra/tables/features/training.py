@@ -11,7 +11,7 @@ from centra.tables.features import gaps
 from centra.tables.features.missing_codes import blank_missing_codes, warn_of_lone_codes
 from centra.tables.features.preparation import Preparation, column_ranges, feature_matrix
 from centra.tables.features.scaling import DESCRIPTIONS, Scaling
-from centra.tables.features.selection import choose_features
+from centra.tables.features.selection import choose_features, warn_of_serial_dates
 from centra.tables.reading import Table
 from centra.tables.remarks import Remarks, data_rows
 
@@ -48,6 +48,34 @@ class TrainingSet:
 
 def prepare(table: Table, options: TrainingOptions, remarks: Remarks) -> TrainingSet:
     """Choose features, deal with gaps and scale, noting each decision in `remarks`."""
+    table, features, left_out, codes = _select(table, options, remarks)
+    values = feature_matrix(table, features)
+    fill = _typical_values(table, features, values)
+    rows = gaps.complete_rows(values, features, fill, options.missing, remarks)
+    if not len(rows.used):
+        raise ValueError("every row has a gap; pass --missing median, or --exclude the emptiest columns")
+    weights = _row_weights(table, options.weights, rows.used, remarks) if options.weights else None
+    scaling = Scaling.learn(_scale(table, options, remarks), rows.values, weights)
+    low, high = column_ranges(values)
+    preparation = Preparation(
+        features=features,
+        n_unnamed_columns=None if table.has_header else table.cells.width,
+        units={name: table.units[name] for name in features if name in table.units},
+        na=list(options.na),
+        codes=codes,
+        missing=options.missing,
+        fill=fill,
+        low=low,
+        high=high,
+        scaling=scaling,
+    )
+    return TrainingSet(preparation, rows, scaling.apply(rows.values), weights, left_out)
+
+
+def _select(
+    table: Table, options: TrainingOptions, remarks: Remarks
+) -> tuple[Table, list[str], dict[str, str], list[float]]:
+    """The table with its missing-value codes blanked, the features, the columns left out, and those codes."""
     candidates = _candidates(table, options)
     codes: list[float] = []
     if options.guess_codes and not table.is_array:
@@ -58,20 +86,10 @@ def prepare(table: Table, options: TrainingOptions, remarks: Remarks) -> Trainin
         features, left_out = [_require_numbers(table, name) for name in candidates], {}
     if options.guess_codes and not table.is_array:
         warn_of_lone_codes(table, features, remarks)
+    if not table.is_array:
+        warn_of_serial_dates(table, features, remarks)
     gaps.check_strays(table, features, options.missing, remarks)
-
-    values = feature_matrix(table, features)
-    fill = _typical_values(table, features, values)
-    rows = gaps.complete_rows(values, features, fill, options.missing, remarks)
-    if not len(rows.used):
-        raise ValueError("every row has a gap; pass --missing median, or --exclude the emptiest columns")
-    weights = _row_weights(table, options.weights, rows.used, remarks) if options.weights else None
-    scaling = Scaling.learn(_scale(table, options, remarks), rows.values, weights)
-    width = None if table.has_header else table.cells.width
-    preparation = Preparation(
-        features, width, list(options.na), codes, options.missing, fill, *column_ranges(values), scaling
-    )
-    return TrainingSet(preparation, rows, scaling.apply(rows.values), weights, left_out)
+    return table, features, left_out, codes
 
 
 def _candidates(table: Table, options: TrainingOptions) -> list[str]:

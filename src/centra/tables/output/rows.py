@@ -119,7 +119,7 @@ def _typed(table: Table, written: pl.Series) -> pl.Series:
 
 
 def _holds_only_numbers(table: Table, name: str) -> bool:
-    return table.kinds[name] == "number" and name not in table.stray_counts
+    return table.kinds[name] == "number" and name not in table.stray_counts and name not in table.units
 
 
 def _write_delimited(table: Table, added: list[pl.Series], path: Path, separator: str) -> None:
@@ -134,7 +134,17 @@ def _write_delimited(table: Table, added: list[pl.Series], path: Path, separator
                 column if _holds_only_numbers(part, column.name) else _defused(_flattened(column))
                 for column in part.cells
             ]
-            pl.DataFrame(columns + own).write_csv(file, separator=separator, include_header=False)
+            # Looking for cells to quote takes polars longer than writing them, so rule that out cheaply.
+            texts = (
+                each for each in columns if each.dtype == pl.String and each.name not in part.bare_columns
+            )
+            needs_quotes = any(each.str.contains(f'[{separator}"\\r\\n]').any() for each in texts)
+            pl.DataFrame(columns + own).write_csv(
+                file,
+                separator=separator,
+                include_header=False,
+                quote_style="necessary" if needs_quotes else "never",
+            )
 
 
 def _defused(column: pl.Series) -> pl.Series:

@@ -1,7 +1,6 @@
 """What each column holds, and its numbers."""
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import polars as pl
@@ -10,14 +9,14 @@ from centra.tables.reading import spelling
 from centra.tables.reading.options import ReadOptions
 from centra.tables.reading.raw_table import NO_ROWS, RawTable
 from centra.tables.reading.table import Kind, Stray, Table
-from centra.tables.remarks import first_few
+from centra.tables.remarks import excerpt, first_few
 
 # Enough cells to tell a column of words from one worth parsing in full.
 SAMPLE_CELLS = 200
+MOST_SAMPLE_CELLS = 20_000
 MAX_STRAYS_KEPT = 20
-# 1927 to 2050, as the day numbers that a spreadsheet shows once a date has lost its format.
-SERIAL_DAYS = (10_000, 55_000)
-_DATE_NAME = re.compile(r"(?i)date|datum|fecha|joined|created|birth|\bdob\b|_at$|_on$")
+
+Reading = tuple[Kind, pl.Series | None]  # what a column holds, and its numbers if it has any
 
 
 def to_table(raw: RawTable, options: ReadOptions, notes: list[str]) -> Table:
@@ -39,10 +38,12 @@ def to_table(raw: RawTable, options: ReadOptions, notes: list[str]) -> Table:
         kinds=kinds,
         strays=tuple(reader.strays),
         stray_counts=reader.stray_counts,
+        units=reader.units,
+        bare_columns=frozenset(reader.bare_columns),
         is_array=raw.is_array,
         has_header=raw.has_header,
         row_names=raw.row_names or _naming_column(cells, kinds),
-        notes=(*notes, *(note.format(first_few(names)) for note, names in reader.remarks.items())),
+        notes=(*notes, *(f"{a}{first_few(names)}{b}" for (a, b), names in reader.remarks.items())),
     )
 
 
@@ -58,8 +59,18 @@ def _spread(column: pl.Series) -> pl.Series:
 
 
 def _mark_of_table(cells: pl.DataFrame) -> str | None:
-    samples = [_spread(column) for column in cells if column.dtype == pl.String]
-    return spelling.decimal_mark(spelling.plain_column(pl.concat(samples))) if samples else None
+    columns = [column for column in cells if column.dtype == pl.String]
+    if not columns:
+        return None
+    texts = pl.concat(columns)  # one series, since sampling each column would cost more than reading it
+    step = max(1, cells.height // SAMPLE_CELLS, len(texts) // MOST_SAMPLE_CELLS)
+    return spelling.decimal_mark(spelling.plain_column(texts.gather_every(step)))
+
+
+def _shared_unit(sample: Sequence[str]) -> str | None:
+    """The commonest unit, if most of the cells have one."""
+    units = Counter(filter(None, map(spelling.unit_of, sample)))
+    return units.most_common(1)[0][0] if units.total() > len(sample) / 2 else None
 
 
 def _kind_of_words(sample: Sequence[str]) -> Kind:
@@ -78,7 +89,10 @@ class _ColumnReader:
         self.codes = codes.drop_nulls()
         self.strays: list[Stray] = []
         self.stray_counts: dict[str, int] = {}
-        self.remarks: dict[str, list[str]] = defaultdict(list)
+        self.units: dict[str, str] = {}
+        self.bare_columns: set[str] = set()
+        #: The words before and after a list of columns, and those columns.
+        self.remarks: dict[tuple[str, str], list[str]] = defaultdict(list)
 
     def cast_all(self) -> dict[str, pl.Series]:
         """Cast all columns at once; null is left wherever a cell needs a closer look."""
@@ -91,33 +105,53 @@ class _ColumnReader:
         casts = cells.select(texts.cast(pl.Float64, strict=False), numeric.cast(pl.Float64))
         return {column.name: column for column in casts}
 
-    def read(self, column: pl.Series, cast: pl.Series) -> tuple[Kind, pl.Series | None]:
+    def read(self, column: pl.Series, cast: pl.Series) -> Reading:
         if column.null_count() == len(column):
             return "empty", None
+        if column.dtype == pl.String:
+            return self._read_texts(column, cast)
         if column.dtype == pl.Boolean:
             return "boolean", column.cast(pl.Float64)
-        if column.dtype.is_temporal():
-            return "date", None
         if column.dtype.is_numeric():
             return self._finish(column, cast, filled=None)
-        if column.dtype != pl.String:
-            return "text", None
-        unread = cast.null_count() > column.null_count()
-        rest = column.filter(cast.is_null()).drop_nulls() if unread else column.clear()
+        return "date" if column.dtype.is_temporal() else "text", None
+
+    def _read_texts(self, column: pl.Series, cast: pl.Series) -> Reading:
+        if cast.null_count() == column.null_count():
+            if self.table_mark != ",":
+                self.bare_columns.add(column.name)
+            return self._take_cast(column, cast)
+        rest = column.filter(cast.is_null()).drop_nulls()
         sample = [text for text in _spread(rest) if spelling.plain(text).lower() not in self.markers]
-        if not unread or (not sample and not self._without_markers(rest.unique()).count()):
-            self._remark_on_commas(_spread(column.drop_nulls()), self.table_mark)
-            return self._finish(column, cast, filled=None)
+        if not sample and not self._without_markers(rest.unique()).count():
+            return self._take_cast(column, cast)
+        if cast.count() < len(rest) and (unit := _shared_unit(sample)):
+            return self._read_quantities(column, unit)
         if sample and cast.count() < len(rest) / 4 and not any(map(spelling.is_number, sample)):
             return self._read_words(column, sample)
         texts = self._without_markers(column)
         return self._finish(column, self._spell_out(texts), filled=texts.is_not_null())
 
+    def _take_cast(self, column: pl.Series, cast: pl.Series) -> Reading:
+        self._remark_on_commas(column, self.table_mark)
+        return self._finish(column, cast, filled=None)
+
+    def _read_quantities(self, column: pl.Series, unit: str) -> Reading:
+        """A cell in another unit, or in none, is a stray: 900 beside "12k" is not on their scale."""
+        texts = self._without_markers(column)
+        kind, values = self._finish(
+            column, self._spell_out(spelling.without_unit(texts, unit)), filled=texts.is_not_null()
+        )
+        if kind == "number":
+            self.units[column.name] = unit
+            self.remarks["Read the numbers in ", f" without their unit, {excerpt(unit)}."].append(column.name)
+        return kind, values
+
     def _without_markers(self, column: pl.Series) -> pl.Series:
         texts = spelling.plain_column(column)
         return texts.set(texts.str.to_lowercase().is_in(self.markers).fill_null(False), None)
 
-    def _read_words(self, column: pl.Series, sample: Sequence[str]) -> tuple[Kind, pl.Series | None]:
+    def _read_words(self, column: pl.Series, sample: Sequence[str]) -> Reading:
         if all(text.strip().lower() in spelling.BOOLEANS for text in sample):
             words = self._without_markers(column).str.to_lowercase()
             values = words.replace_strict(spelling.BOOLEANS, default=None, return_dtype=pl.Float64)
@@ -125,9 +159,7 @@ class _ColumnReader:
                 return "boolean", values
         return _kind_of_words(sample), None
 
-    def _finish(
-        self, column: pl.Series, values: pl.Series, filled: pl.Series | None
-    ) -> tuple[Kind, pl.Series | None]:
+    def _finish(self, column: pl.Series, values: pl.Series, filled: pl.Series | None) -> Reading:
         """Blank out what is no finite number; `filled` marks the cells that should have been one."""
         if filled is not None or not abs(float(values.sum())) < float("inf"):
             finite = values.is_finite().fill_null(False)
@@ -136,10 +168,6 @@ class _ColumnReader:
                 return _kind_of_words(_spread(column.filter(filled)).to_list()), None
             self._record_strays(column, stray.arg_true())
             values = values.zip_with(finite, values.clear(1))
-        if _DATE_NAME.search(column.name) and values.count() and values.is_between(*SERIAL_DAYS).all():
-            self.remarks["The numbers in {} may be a spreadsheet's dates; if so, pass --exclude."].append(
-                column.name
-            )
         if len(self.codes):
             coded = values.is_in(self.codes.cast(values.dtype).implode()).fill_null(False)
             values = values.zip_with(~coded, values.clear(1))
@@ -158,17 +186,17 @@ class _ColumnReader:
             return values
         numbers = texts.filter(values.is_not_null())
         if numbers.str.contains("%", literal=True).any():
-            self.remarks["Read percentages as written, 12% as 12, in {}."].append(texts.name)
+            self.remarks["Read percentages as written, 12% as 12, in ", "."].append(texts.name)
         self._remark_on_commas(numbers, decimal)
         if numbers.str.extract(spelling.CURRENCY, 0).drop_nulls().n_unique() > 1:
-            self.remarks["Found more than one currency in {}; the amounts were not converted."].append(
+            self.remarks["Found more than one currency in ", "; the amounts were not converted."].append(
                 texts.name
             )
         return values
 
     def _remark_on_commas(self, texts: pl.Series, decimal: str | None) -> None:
         if decimal == "," and self.decimal is None and texts.str.contains(",", literal=True).any():
-            self.remarks['Read decimal commas in {}; --decimal "." overrides this.'].append(texts.name)
+            self.remarks["Read decimal commas in ", '; --decimal "." overrides this.'].append(texts.name)
 
     def _settle_mark(self, texts: pl.Series) -> str:
         """Choose for a column whose own cells allow both marks, as 1,234 does, and say so."""
@@ -185,6 +213,6 @@ class _ColumnReader:
         else:
             decimal = "."
         meant, override = ("1.234" if decimal == written else "1234"), ("," if decimal == "." else ".")
-        remark = f'Read numbers like "1{written}234" as {meant} in {{}}; --decimal "{override}" overrides.'
+        remark = f'Read numbers like "1{written}234" as {meant} in ', f'; --decimal "{override}" overrides.'
         self.remarks[remark].append(texts.name)
         return decimal

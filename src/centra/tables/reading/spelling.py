@@ -39,6 +39,9 @@ def _number_pattern(decimal: str) -> str:
 
 _NUMBER = {decimal: _number_pattern(decimal) for decimal in ".,"}
 _ANY_NUMBER = re.compile("|".join(_NUMBER.values()))
+# A number and then its unit: "12 kg", "3.5°C", "80 km/h". "4th" and "9 am" are no amounts.
+_QUANTITY = r"^([-+]?[0-9.,' ]*[0-9]) ?([^\W\d_]{1,12}[23²³]?(?:/[^\W\d_]{1,6}[23²³]?)?|° ?[CF]?|[℃℉‰])\.?$"
+_NOT_UNITS = frozenset({"st", "nd", "rd", "th", "am", "pm"})
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"(?:\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}|\d{{4}}-\d\d|\d\d?:\d\d(?::\d\d)?|\d{{4}}年\d\d?月(?:\d\d?日)?"
@@ -64,6 +67,22 @@ def is_missing(text: str) -> bool:
 def is_number(text: str) -> bool:
     """Whether the text is a number under either decimal mark."""
     return _ANY_NUMBER.match(plain(text)) is not None
+
+
+def unit_of(text: str) -> str | None:
+    """The "kg" of "12 kg", in the singular so that "1 day" and "2 days" agree."""
+    match = re.match(_QUANTITY, plain(text))
+    if not match or match[2].lower() in _NOT_UNITS or not is_number(match[1]):
+        return None
+    return match[2].removesuffix("s") if len(match[2]) > len("ms") and "/" not in match[2] else match[2]
+
+
+def without_unit(texts: pl.Series, unit: str) -> pl.Series:
+    """The number in each plain text that has this unit, and null for the others. Zero needs no unit."""
+    plural = "s?" if len(unit) > 1 else ""
+    return texts.str.extract(rf"^(.*[0-9]) ?{pl.escape_regex(unit)}{plural}\.?$").zip_with(
+        texts != "0", texts
+    )
 
 
 def is_date(text: str) -> bool:

@@ -29,7 +29,8 @@ _GROWTH, _PACKING = 8, 3
 #: Text is quicker, and read with more care, in one piece; so it gets more room on a machine that has it.
 _DEFAULT_ROOM, _MOST_ROOM_FOR_TEXT = 1e9, 3e9
 _MAX_NOTES = 30
-_HEAD_ROWS = 1000
+#: Of the cells as written, a streamed table keeps these.
+HEAD_ROWS = 1000
 
 
 def needs_streaming(path: Path, options: ReadOptions, memory: float | None) -> bool:
@@ -121,7 +122,7 @@ def _mapped_array(files: list[Path], options: ReadOptions) -> Any:
 
 def _padded(head: pl.DataFrame, height: int) -> pl.DataFrame:
     """The first rows, and then nulls, which all columns of a type share."""
-    head = head.head(_HEAD_ROWS)
+    head = head.head(HEAD_ROWS)
     nulls = {dtype: pl.Series(dtype=dtype).clear(height - head.height) for dtype in set(head.dtypes)}
     return pl.DataFrame([pl.concat([column, nulls[column.dtype]], rechunk=False) for column in head])
 
@@ -136,10 +137,12 @@ class _Spool:
         self.kinds: dict[str, Counter[Kind]] = {}  #: filled cells, by what their batch took the column for
         self.strays: dict[str, list[Stray]] = {}
         self.stray_counts: Counter[str] = Counter()
+        self.units: dict[str, str | None] = {}
         self.notes: dict[str, None] = {}
 
     def add(self, batch: Table) -> None:
         self.first = self.first or batch
+        self._check_units(batch)
         self.notes |= dict.fromkeys(batch.notes[: _MAX_NOTES - len(self.notes)])
         self.stray_counts.update(batch.stray_counts)
         strays = list(batch.strays)
@@ -158,6 +161,16 @@ class _Spool:
             self.file.flush()
         self.parts.append((batch.cells.height, batch.numbers.columns))
         self.height += batch.cells.height
+
+    def _check_units(self, batch: Table) -> None:
+        for column in batch.numbers:
+            name, unit = column.name, batch.units.get(column.name)
+            if (column.min() or column.max()) and self.units.setdefault(
+                name, unit
+            ) != unit:  # zeros have none
+                raise ValueError(
+                    f'column "{name}" changes its unit after data row {self.height:,}; write it in one unit'
+                )
 
     def _kind(self, name: str) -> Kind:
         cells = self.kinds[name]
@@ -195,5 +208,6 @@ class _Spool:
             kinds=kinds,
             strays=tuple(stray for name in numeric for stray in self.strays.get(name, [])),
             stray_counts={name: count for name, count in counts.items() if count},
+            units={name: unit for name, unit in self.units.items() if unit},
             notes=tuple(self.notes),
         )

@@ -36,6 +36,10 @@ class Table:
     """The first few stray cells of each numeric column that has any."""
     stray_counts: dict[str, int] = field(default_factory=dict)
     """How many stray cells each such column has in all."""
+    units: dict[str, str] = field(default_factory=dict)
+    """The unit of each numeric column whose cells carry one, as "12 kg" does."""
+    bare_columns: frozenset[str] = frozenset()
+    """Text columns that hold only numbers such as -1.5e3, which a CSV file need never quote."""
     is_array: bool = False
     """True for an array or named points: coordinates in one space, not to be scaled by default."""
     array: np.ndarray | None = None

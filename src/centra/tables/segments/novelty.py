@@ -13,7 +13,22 @@ MIN_ROWS_FOR_SHRINKAGE = 5
 FAR_RADII = 10  # without a range: this many times the training rows' typical distance to their centres
 
 
-def far_from_training_range(rows: CompleteRows, preparation: Preparation, remarks: Remarks) -> np.ndarray:
+def far_rows(
+    rows: CompleteRows,
+    distances: np.ndarray,
+    clustering: Clustering,
+    preparation: Preparation | None,
+    remarks: Remarks,
+) -> np.ndarray:
+    """Return the table positions of the rows that lie far outside, and warn of them."""
+    if clustering.metric == "cosine":  # it ignores how far out a row lies
+        return rows.used[:0]
+    if preparation is None:
+        return rows.used[_far_from_centres(rows, distances, clustering, remarks)]
+    return rows.used[_far_from_training_range(rows, preparation, remarks)]
+
+
+def _far_from_training_range(rows: CompleteRows, preparation: Preparation, remarks: Remarks) -> np.ndarray:
     """Return which rows have a value far outside its column's training range."""
     floor, ceiling = _plausible_range(preparation)
     least, greatest = column_ranges(rows.values)
@@ -35,7 +50,7 @@ def far_from_training_range(rows: CompleteRows, preparation: Preparation, remark
     return far
 
 
-def far_from_centres(
+def _far_from_centres(
     rows: CompleteRows, distances: np.ndarray, clustering: Clustering, remarks: Remarks
 ) -> np.ndarray:
     """Return which rows are far from every centre, for a model that knows no more of its training data."""

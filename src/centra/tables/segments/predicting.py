@@ -14,7 +14,7 @@ from centra.tables.reading import MissingValues, Table, parse_na, read_source, s
 from centra.tables.remarks import Remarks, counted, quoted
 from centra.tables.segments.assignment import Assignment, spread_over_rows
 from centra.tables.segments.diagnostics import check_directions
-from centra.tables.segments.novelty import far_from_centres, far_from_training_range
+from centra.tables.segments.novelty import far_rows
 
 
 def assign(
@@ -42,13 +42,7 @@ def assign(
     points = preparation.scaling.apply(rows.values) if preparation else rows.values
     check_directions(points, rows.used, clustering.metric)
     labels, distances = clustering.nearest(points)
-    far = np.zeros(len(rows.used), bool)
-    if clustering.metric == "euclidean":  # the cosine ignores how far out a row lies
-        far = (
-            far_from_training_range(rows, preparation, remarks)
-            if preparation
-            else far_from_centres(rows, distances, clustering, remarks)
-        )
+    far = far_rows(rows, distances, clustering, preparation, remarks)
     labels, distances = spread_over_rows(labels, distances, rows.used, table.cells.height)
     return Assignment(
         features=rows.features,
@@ -60,7 +54,7 @@ def assign(
         n_filled=rows.n_filled,
         table=table,
         source_path=source_path(source),
-        far_rows=rows.used[far],
+        far_rows=far,
     )
 
 
@@ -68,8 +62,9 @@ def _prepared_rows(
     table: Table, preparation: Preparation, missing: str | None, use_codes: bool, remarks: Remarks
 ) -> gaps.CompleteRows:
     columns = _match_columns(table, preparation, remarks)
-    for name in columns:
+    for feature, name in zip(preparation.features, columns, strict=True):
         gaps.check_numeric(table, name)
+        _check_unit(name, table.units.get(name), preparation.units.get(feature), remarks)
     gaps.check_strays(table, columns, missing, remarks)
     values = feature_matrix(table, columns)
     for code in preparation.codes if use_codes else []:
@@ -83,6 +78,15 @@ def _prepared_rows(
                 f"Took {code:.15g} for missing in {counted(int(count), 'cell')}, as in training."
             )
     return gaps.complete_rows(values, columns, preparation.fill, missing, remarks)
+
+
+def _check_unit(name: str, unit: str | None, trained: str | None, remarks: Remarks) -> None:
+    if unit and trained and unit != trained:
+        raise ValueError(
+            f'column "{name}" is in "{unit}", but the model was fitted on "{trained}"; convert it'
+        )
+    if unit and not trained:
+        remarks.warnings.append(f'Column "{name}" is in "{unit}"; check that the training data was too.')
 
 
 def _match_columns(table: Table, preparation: Preparation, remarks: Remarks) -> list[str]:

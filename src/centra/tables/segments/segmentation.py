@@ -102,11 +102,8 @@ class Segmentation(Assignment):
         clustering = Clustering.from_stored(arrays, sections)
         preparation = Preparation.from_stored(arrays, sections)
         centers, section = arrays["centers_in_file_units"], sections[SECTION]
-        if (
-            not centers.shape
-            == clustering.centers.shape
-            == (len(section["names"]), len(preparation.features))
-        ):
+        shape = len(section["names"]), len(preparation.features)
+        if not centers.shape == clustering.centers.shape == shape:
             raise ValueError("its centres, names and features do not match")
         no_rows, no_values = np.empty(0, int), np.empty((0, len(preparation.features)))
         return cls(

@@ -21,7 +21,7 @@ from centra.tables.segments import diagnostics
 from centra.tables.segments.assignment import spread_over_rows
 from centra.tables.segments.cluster_count import limit_to_rows, parse_cluster_count
 from centra.tables.segments.cluster_names import name_clusters
-from centra.tables.segments.numbering import has_size_limits, number_by_size
+from centra.tables.segments.numbering import number_by_size
 from centra.tables.segments.segmentation import Segmentation
 
 if TYPE_CHECKING:
@@ -135,7 +135,7 @@ def _describe(
 ) -> Segmentation:
     preparation, rows = training.preparation, training.rows
     centers = _member_means(clustering, training) if clustering.metric == "cosine" else clustering.centers
-    _remark_on_fit(table, training, clustering, remarks)
+    diagnostics.remark_on_fit(table, training, clustering, remarks)
     labels, distances = spread_over_rows(clustering.labels, distances, rows.used, table.cells.height)
     return Segmentation(
         source=source_name(source),
@@ -171,23 +171,3 @@ def _member_means(clustering: Clustering, training: TrainingSet) -> np.ndarray:
         sums[present] += np.add.reduceat((tile * weights[place, None])[order], starts)
     totals = np.bincount(labels, weights, len(sums))[:, None]
     return np.divide(sums, totals, out=clustering.centers.astype(float), where=totals > 0)
-
-
-def _remark_on_fit(table: Table, training: TrainingSet, clustering: Clustering, remarks: Remarks) -> None:
-    scale = training.preparation.scaling.method
-    if clustering.metric == "cosine":
-        remarks.decisions.append("Compared rows by direction (cosine); each centre shown is its rows' mean.")
-    if has_size_limits(clustering):
-        remarks.decisions.append("Held the clusters to the size limits; predict gives the nearest centre.")
-    if clustering.metric == "euclidean":
-        if scale != "log" and not table.is_array:
-            diagnostics.warn_of_skew(training.rows.values, training.preparation.features, remarks)
-        diagnostics.warn_of_outlier_clusters(clustering, training.rows.used, scale, remarks)
-    if (n_found := int(np.count_nonzero(clustering.sizes))) < len(clustering.sizes):
-        remarks.warnings.append(
-            f"The rows fill only {counted(n_found, 'distinct cluster')}; the rest are empty. Lower -k."
-        )
-    if not clustering.converged:
-        remarks.warnings.append(
-            f"Rows were still changing cluster after {counted(clustering.n_iter, 'round')}."
-        )

@@ -269,3 +269,9 @@ def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, rows, separat
     table = read_table(path)
     assert table.cells["name"].to_list() == [name for name, _, _ in rows]
     assert table.numbers.rows() == [(round(x, 4), y) for _, x, y in rows]
+
+
+@pytest.mark.parametrize("text", ["a,b\n1.5 kg,70 cm\n2 kg,81 cm\n", "a;b\n1,5 kg;70 cm\n2 kg;81 cm\n"])
+def test_a_unit_is_not_split_from_its_number(tmp_path, text):
+    (tmp_path / "parcels.csv").write_text(text)
+    assert read_table(tmp_path / "parcels.csv").numbers.rows() == [(1.5, 70), (2, 81)]

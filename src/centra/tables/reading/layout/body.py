@@ -97,7 +97,8 @@ def are_labels(column: pl.Series) -> bool:
 def _equals(column: pl.Series, text: str) -> pl.Series:
     if column.dtype != pl.String:
         return column.is_null() & (text == "")
-    return column.str.strip_chars(BLANKS).fill_null("") == text
+    padding = f"[{BLANKS}]*"  # a match fails at a cell's first character, which beats stripping every cell
+    return column.str.contains(f"^{padding}{pl.escape_regex(text)}{padding}$").fill_null(text == "")
 
 
 def _rows_equal_to(cells: pl.DataFrame, texts: Sequence[str]) -> pl.Series:

@@ -89,7 +89,7 @@ def _fit(rows: list[Row], separator: str) -> tuple[bool, float]:
 
 
 def _is_value(cell: str) -> bool:
-    return spelling.is_number(cell) or spelling.is_missing(cell)
+    return spelling.is_number(cell) or spelling.is_missing(cell) or spelling.unit_of(cell) is not None
 
 
 def _is_remark(row: Row) -> bool:
