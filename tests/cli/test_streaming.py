@@ -178,11 +178,18 @@ def test_a_bad_cell_is_named_by_its_line_in_the_file(centra):
     assert 'column "a" holds text in line 1002 ("12k")' in refusal(centra, "rows.csv", *STREAMED)
 
 
-def test_legacy_text_needs_its_encoding(centra):
-    Path("rows.csv").write_bytes(customers().rename({"spend": "dépense"}).write_csv().encode("cp1252"))
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1251"])
+@pytest.mark.parametrize("shift", ["", " "], ids=["even", "odd"])  # one of them cuts a letter in two
+def test_the_first_batch_settles_the_encoding(centra, encoding, shift):
+    lines = [f"{shift}город,доход", *(f"{'Нижний Новгород ' * 40},{at / 7}" for at in range(60))]
+    Path("rows.csv").write_text("\n".join(lines), encoding=encoding)
+    assert centra("fit", "rows.csv", "-k", 2, "--json", *STREAMED).json["columns"] == ["доход"]
+
+
+def test_legacy_text_that_starts_as_ascii_needs_its_encoding(centra):
+    Path("rows.csv").write_text(customers().write_csv() + "1200,café,1,1,1,1\n", encoding="cp1252")
     assert "pass --encoding" in refusal(centra, "rows.csv", *STREAMED)
-    run = centra("fit", "rows.csv", "-k", 2, "--json", "--encoding", "cp1252", *STREAMED)
-    assert "dépense" in run.json["columns"]
+    assert centra("fit", "rows.csv", "-k", 2, "--encoding", "cp1252", *STREAMED).status == 0
 
 
 def test_no_output_goes_among_the_shards(centra):
@@ -245,3 +252,34 @@ def test_a_unit_that_changes_between_shards_is_refused(centra):
     for number, unit in enumerate(["kg", "g"]):
         Path(f"shards/{number}.csv").write_text(f"mass,size\n1.5 {unit},2.5\n4 {unit},7.5\n")
     assert 'column "mass" changes its unit after data row 2' in centra("fit", "shards", "-k", 2).err
+
+
+def write_pairs(pairs, tail="", encoding="utf-8"):
+    lines = ["größe\tpreis", *("\t".join(pair) for pair in pairs)]
+    Path("rows.txt").write_text("\n".join(lines) + "\n" + tail, encoding=encoding)
+
+
+THREE_DECIMALS = [(f"{1 + at % 7},{at % 1000:03}", f"{1 + at % 5},250") for at in range(3000)]
+
+
+@pytest.mark.parametrize(
+    "saved", [{}, {"tail": "\t\n" * 20_000}, {"encoding": "utf-16"}], ids=["plain", "empty rows", "utf-16"]
+)
+def test_later_batches_are_read_as_the_first_was(centra, saved):
+    pairs = [("1,5", "2,5"), *THREE_DECIMALS]
+    write_pairs(pairs, **saved)
+    found = centra("fit", "rows.txt", "-k", 1, "--json", *STREAMED).json
+    assert found["columns"] == ["größe", "preis"]
+    values = [[float(cell.replace(",", ".")) for cell in pair] for pair in pairs]
+    np.testing.assert_allclose(found["centers"], [np.mean(values, axis=0)])
+
+
+def test_a_decimal_mark_that_shows_only_later_is_asked_for(centra):
+    write_pairs([*THREE_DECIMALS, ("1,5", "2,5")])
+    assert 'and then ","; pass --decimal' in centra("fit", "rows.txt", "-k", 1, *STREAMED).err
+    assert centra("fit", "rows.txt", "-k", 1, "--decimal", ",", *STREAMED).status == 0
+
+
+def test_totals_without_a_label_are_pointed_out(centra):
+    write_pairs([("1.5", "2.25"), ("2.5", "3.75")] * 2000, tail="8000\t12000\n")
+    assert "--skip-footer 1 drops it" in centra("fit", "rows.txt", "-k", 2, *STREAMED).err

@@ -35,8 +35,7 @@ def quoted(names: Iterable[str], limit: int = MAX_LISTED) -> str:
 
 def data_rows(positions: Iterable[int]) -> str:
     """Return "data rows 4 and 272" for positions counted from 0."""
-    numbers = [position + 1 for position in positions]
-    return f"data {'row' if len(numbers) == 1 else 'rows'} {listed(numbers, 5)}"
+    return numbered("data row", (position + 1 for position in positions))
 
 
 def excerpt(text: str) -> str:
@@ -45,6 +44,12 @@ def excerpt(text: str) -> str:
     return f'"{shown}{"…" if len(text) > MAX_EXCERPT else ""}"'
 
 
-def first_few(items: Iterable[object]) -> str:
-    """The first three line numbers or texts, and how many more there are."""
-    return listed((excerpt(item) if isinstance(item, str) else item for item in items), 3)
+def numbered(noun: str, numbers: Iterable[int]) -> str:
+    """Return "line 4" or "lines 1 and 3"."""
+    numbers = list(numbers)
+    return f"{noun}{'' if len(numbers) == 1 else 's'} {listed(numbers, 5)}"
+
+
+def first_few(texts: Iterable[str]) -> str:
+    """Excerpts of the first three, and how many more there are."""
+    return listed(map(excerpt, texts), 3)

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from statistics import mode
 from typing import Any, TextIO
 
 import polars as pl
@@ -14,6 +15,7 @@ from centra.tables.reading import files
 from centra.tables.reading.columns import to_table
 from centra.tables.reading.formats import delimited, frames
 from centra.tables.reading.formats.arrays import load_npy, read_array
+from centra.tables.reading.formats.decoding import guess_encoding
 from centra.tables.reading.options import ReadOptions
 from centra.tables.reading.raw_table import NO_ROWS
 from centra.tables.reading.table import Table
@@ -124,12 +126,12 @@ def _whole_records(file: TextIO, size: int) -> str:
     return "".join(lines)
 
 
-def _texts(path: Path, encoding: str | None) -> Iterator[tuple[bytes, bool]]:
+def _texts(path: Path, encoding: str) -> Iterator[tuple[bytes, bool]]:
     """Batches as UTF-8, each with whether it is the last. That one is never short: it may hold a footer."""
     try:
         with (
             files.reporting_bad_gzip(),
-            _opener(path)(path, "rt", encoding=encoding or "utf-8", newline="") as file,
+            _opener(path)(path, "rt", encoding=encoding, newline="") as file,
         ):
             text = _whole_records(file, BATCH_CHARACTERS).removeprefix("\ufeff")
             line_length = len(text) // (text.count("\n") or text.count("\r") or 1)
@@ -140,17 +142,35 @@ def _texts(path: Path, encoding: str | None) -> Iterator[tuple[bytes, bool]]:
             yield (text + following).encode(), True
     except UnicodeError:
         raise ValueError(
-            f"the file is not {encoding or 'UTF-8'} text; pass --encoding, such as cp1252"
+            f"the file is not {encoding} text throughout; pass --encoding, such as cp1252"
         ) from None
 
 
 def _text_batches(path: Path, options: ReadOptions) -> Iterator[Table]:
-    """The first batch settles the layout."""
+    """The first batch settles the encoding and the layout, and each hands its decimal marks to the next."""
+    notes: list[str] = []
+    with files.reporting_bad_gzip(), _opener(path)(path, "rb") as file:
+        encoding = options.encoding or guess_encoding(file.read(BATCH_CHARACTERS), notes)
     layout, lines_before = None, 0
-    for data, is_last in _texts(path, options.encoding):
-        notes: list[str] = []
+    marks: dict[str, str] = {}
+    for data, is_last in _texts(path, encoding):
         text = delimited.unwrapped(data, options, notes)
         layout = layout._replace(first_line=1) if layout else delimited.settle_layout(text, options, notes)
         own = options if is_last else replace(options, skip_footer=0)
-        yield to_table(delimited.read_body(text, layout, own, notes, lines_before), options, notes)
+        raw = delimited.read_body(text, layout, own, notes, lines_before)
+        if not raw.cells.is_empty():  # a spreadsheet may save a million empty rows
+            table = to_table(raw, options, notes, usual_mark=mode(marks.values()) if marks else None)
+            _check_same_marks(marks, table, lines_before)
+            marks |= table.decimal_marks
+            yield table
+            notes = []
         lines_before += data.count(b"\n") or data.count(b"\r")
+
+
+def _check_same_marks(earlier: dict[str, str], table: Table, lines_before: int) -> None:
+    for name, mark in table.decimal_marks.items():
+        if earlier.get(name, mark) != mark and table.cells[name].str.contains("[.,]").any():
+            raise ValueError(
+                f'column "{name}" seemed to have the decimal mark "{earlier[name]}" up to line '
+                f'{lines_before}, and then "{mark}"; pass --decimal'
+            )

@@ -19,12 +19,15 @@ MAX_STRAYS_KEPT = 20
 Reading = tuple[Kind, pl.Series | None]  # what a column holds, and its numbers if it has any
 
 
-def to_table(raw: RawTable, options: ReadOptions, notes: list[str]) -> Table:
-    """Parse every column; one that a plain cast reads costs no more than that cast."""
+def to_table(raw: RawTable, options: ReadOptions, notes: list[str], usual_mark: str | None = None) -> Table:
+    """Parse every column; one that a plain cast reads costs no more than that cast.
+
+    `usual_mark` is the decimal mark of the file's earlier rows, for cells that allow either.
+    """
     cells = raw.cells
     if cells.is_empty():
         raise ValueError(NO_ROWS)
-    reader = _ColumnReader(raw, options)
+    reader = _ColumnReader(raw, options, usual_mark)
     casts = reader.cast_all()
     kinds: dict[str, Kind] = {}
     numbers = []
@@ -39,6 +42,7 @@ def to_table(raw: RawTable, options: ReadOptions, notes: list[str]) -> Table:
         strays=tuple(reader.strays),
         stray_counts=reader.stray_counts,
         units=reader.units,
+        decimal_marks=reader.decimal_marks,
         bare_columns=frozenset(reader.bare_columns),
         is_array=raw.is_array,
         has_header=raw.has_header,
@@ -80,9 +84,10 @@ def _kind_of_words(sample: Sequence[str]) -> Kind:
 class _ColumnReader:
     """Reads one table's columns, and gathers their stray cells and the remarks on their spelling."""
 
-    def __init__(self, raw: RawTable, options: ReadOptions) -> None:
+    def __init__(self, raw: RawTable, options: ReadOptions, usual_mark: str | None) -> None:
         self.raw, self.decimal = raw, options.decimal
-        self.table_mark = options.decimal or _mark_of_table(raw.cells)
+        self.table_mark = options.decimal or _mark_of_table(raw.cells) or usual_mark
+        self.decimal_marks: dict[str, str] = {}
         declared = [spelling.plain(value).lower() for value in options.na]
         self.markers = [*spelling.MISSING_MARKERS, *declared]
         codes = pl.Series(declared, dtype=pl.String).str.replace(",", ".").cast(pl.Float64, strict=False)
@@ -133,6 +138,8 @@ class _ColumnReader:
         return self._finish(column, self._spell_out(texts), filled=texts.is_not_null())
 
     def _take_cast(self, column: pl.Series, cast: pl.Series) -> Reading:
+        if self.table_mark:
+            self.decimal_marks[column.name] = self.table_mark
         self._remark_on_commas(column, self.table_mark)
         return self._finish(column, cast, filled=None)
 
@@ -181,9 +188,11 @@ class _ColumnReader:
 
     def _spell_out(self, texts: pl.Series) -> pl.Series:
         decimal = self.decimal or spelling.decimal_mark(texts) or self._settle_mark(texts)
-        values = spelling.to_numbers(texts, decimal)
+        values = spelling.to_numbers(texts, decimal or ".")
         if values.count() < texts.count() / 2:
             return values
+        if decimal:
+            self.decimal_marks[texts.name] = decimal
         numbers = texts.filter(values.is_not_null())
         if numbers.str.contains("%", literal=True).any():
             self.remarks["Read percentages as written, 12% as 12, in ", "."].append(texts.name)
@@ -198,11 +207,11 @@ class _ColumnReader:
         if decimal == "," and self.decimal is None and texts.str.contains(",", literal=True).any():
             self.remarks["Read decimal commas in ", '; --decimal "." overrides this.'].append(texts.name)
 
-    def _settle_mark(self, texts: pl.Series) -> str:
-        """Choose for a column whose own cells allow both marks, as 1,234 does, and say so."""
+    def _settle_mark(self, texts: pl.Series) -> str | None:
+        """Choose for cells that allow both marks, as 1,234 does, and say so. None if there are none."""
         open_cases = texts.str.contains(r"[0-9][.,][0-9]{3}") & spelling.to_numbers(texts, ".").is_not_null()
         if not open_cases.any():
-            return "."
+            return None
         example = texts.filter(open_cases)[0]
         written, other = (",", ".") if "," in example else (".", ",")
         if self.table_mark is not None:

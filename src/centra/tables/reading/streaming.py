@@ -61,8 +61,17 @@ def read_streamed(path: Path, options: ReadOptions) -> Table:
             for batch in reread():
                 spool.add(batch)
             table = spool.table()
+        if options.skip_footer is None and _ends_in_totals(table.numbers):
+            notes.append("Kept the last row, which holds its columns' sums; --skip-footer 1 drops it.")
     notes = [*notes, *table.notes][:_MAX_NOTES]
     return replace(table, array=None if table.strays else array, notes=tuple(notes), batches=reread)
+
+
+def _ends_in_totals(numbers: pl.DataFrame) -> bool:
+    """No batch can tell, since none sees all the rows above."""
+    last = {column.name: column[-1] for column in numbers if column[-1]}
+    sums = (math.isclose(numbers[name].sum(), 2 * total, rel_tol=1e-4) for name, total in last.items())
+    return len(last) > 1 and all(sums)
 
 
 def _batches(files: list[Path], folder: Path | None, options: ReadOptions) -> Iterator[Table]:

@@ -38,6 +38,8 @@ class Table:
     """How many stray cells each such column has in all."""
     units: dict[str, str] = field(default_factory=dict)
     """The unit of each numeric column whose cells carry one, as "12 kg" does."""
+    decimal_marks: dict[str, str] = field(default_factory=dict)
+    """The mark under which each column was read, where the cells called for a choice."""
     bare_columns: frozenset[str] = frozenset()
     """Text columns that hold only numbers such as -1.5e3, which a CSV file need never quote."""
     is_array: bool = False

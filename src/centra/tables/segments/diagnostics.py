@@ -72,6 +72,5 @@ def _warn_of_outlier_clusters(clustering: Clustering, used: np.ndarray, scale: s
             f"Cluster {clusters[0]} holds" if len(clusters) == 1 else f"Clusters {listed(clusters)} hold"
         )
         remedy = "--size-min forbids small clusters" if scale == "log" else "--scale log lessens their pull"
-        remarks.warnings.append(
-            f"{subject} only {counted(len(rows), 'outlier')} ({data_rows(rows)}). Check those rows; {remedy}."
-        )
+        outliers = f"{counted(len(rows), 'outlier')} ({data_rows(rows)})"
+        remarks.warnings.append(f"{subject} only {outliers}. Check the values; {remedy}.")

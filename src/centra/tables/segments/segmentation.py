@@ -62,13 +62,18 @@ class Segmentation(Assignment):
         """Sum of squared distances, in scaled units."""
         return self.clustering.inertia
 
+    @property
+    def naming_column(self) -> str | None:
+        """The column of names, or else of IDs, by which a reader knows the rows."""
+        ids = (name for name, reason in self.left_out.items() if reason == "an ID")
+        return None if self.table is None else self.table.row_names or next(ids, None)
+
     @cached_property
     def row_names(self) -> Sequence[str] | None:
-        """One name for each row, from a column of names or else of IDs."""
-        ids = (name for name, reason in self.left_out.items() if reason == "an ID")
-        if self.table is None or (column := self.table.row_names or next(ids, None)) is None:
+        """One name for each row, from `naming_column`."""
+        if (column := self.naming_column) is None:
             return None
-        return self.table.cells[column].cast(str).fill_null("").to_list()
+        return self._rows().cells[column].cast(str).fill_null("").to_list()
 
     def assign(self, source: Any, **options: Any) -> Assignment:
         """Give the rows of another table their nearest clusters, with warnings about any that look wrong.

@@ -9,22 +9,23 @@ ENCODINGS = (
 )
 
 
+def guess_encoding(data: bytes, notes: list[str]) -> str:
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS, compat_names=False)
+    if (encoding := found["encoding"]) is None:
+        raise ValueError("the file is not text, a workbook, Parquet or .npy; if it is text, pass --encoding")
+    if not encoding.startswith(("utf", "ascii")):
+        notes.append(f"Read the text as {encoding}; if letters look wrong, pass --encoding.")
+    return "utf-8" if encoding == "ascii" else encoding
+
+
 def to_utf8(data: bytes, encoding: str | None, notes: list[str]) -> bytes:
     """The same text as UTF-8 with no byte-order mark, which is what polars reads."""
-    if encoding is None:
-        # Spares a large plain file a scan that takes longer than parsing it. UTF-16 has a NUL early on.
-        if data.isascii() and b"\0" not in data[:2]:
-            return data
-        import chardet
-
-        found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS, compat_names=False)
-        encoding = found["encoding"]
-        if encoding is None:
-            raise ValueError(
-                "the file is not text, a workbook, Parquet or .npy; if it is text, pass --encoding"
-            )
-        if not encoding.startswith(("utf", "ascii")):
-            notes.append(f"Read the text as {encoding}; if letters look wrong, pass --encoding.")
+    # Spares a large plain file a scan that takes longer than parsing it. UTF-16 has a NUL early on.
+    if encoding is None and data.isascii() and b"\0" not in data[:2]:
+        return data
+    encoding = encoding or guess_encoding(data, notes)
     try:
         return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
     except UnicodeDecodeError as error:

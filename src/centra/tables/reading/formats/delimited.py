@@ -14,7 +14,7 @@ from centra.tables.reading.layout.separators import ONE_COLUMN, SEPARATORS, WHIT
 from centra.tables.reading.layout.unwrapping import unwrap
 from centra.tables.reading.options import ReadOptions
 from centra.tables.reading.raw_table import NO_ROWS, RawTable
-from centra.tables.remarks import excerpt, first_few
+from centra.tables.remarks import excerpt, numbered
 
 _SEPARATOR_NAMES = {
     "tab": "\t",
@@ -191,5 +191,5 @@ def _fitted(
         yield [row.line, len(cells), *(cell or None for cell in cells), *[None] * (width - len(cells))]
     if doubled:
         notes.append(
-            f"Read repeated tabs as one in line {first_few(doubled)}, which would have too many cells."
+            f"Read repeated tabs as one in {numbered('line', doubled)}, or there would be too many cells."
         )

@@ -11,7 +11,7 @@ from centra.tables.reading import spelling
 from centra.tables.reading.layout.heading import BLANKS
 from centra.tables.reading.options import ReadOptions
 from centra.tables.reading.raw_table import RawTable, unique_names
-from centra.tables.remarks import excerpt, first_few
+from centra.tables.remarks import excerpt, numbered
 
 MAX_FOOTER_ROWS = 30
 # Below this many rows, a last row can equal the sum of the others by chance.
@@ -52,14 +52,14 @@ def trim(grid: Grid, names: list[str] | None, options: ReadOptions, notes: list[
     """Keep the data rows alone."""
     grid = grid.without(_rows_equal_to(grid.cells, [""] * grid.cells.width))
     if names and len(repeats := _rows_equal_to(grid.cells, names)):
-        notes.append(f"Skipped the repeated header in {grid.unit} {first_few(grid.lines.gather(repeats))}.")
+        notes.append(f"Skipped the repeated header in {numbered(grid.unit, grid.lines.gather(repeats))}.")
         grid = grid.without(repeats)
     height = grid.cells.height
     n_footer = _footer_height(grid) if options.skip_footer is None else min(options.skip_footer, height)
     if n_footer and options.skip_footer is None:
         first = " ".join(filter(None, _texts(grid.cells.row(-n_footer))))
         notes.append(
-            f"Skipped totals or notes below the table ({grid.unit} {first_few(grid.lines.tail(n_footer))}), "
+            f"Skipped totals or notes below the table ({numbered(grid.unit, grid.lines.tail(n_footer))}), "
             f"starting {excerpt(first)}; --skip-footer 0 keeps them."
         )
     grid = grid.without(range(height - n_footer, height))
@@ -79,7 +79,7 @@ def name_columns(grid: Grid, names: list[str] | None, notes: list[str]) -> RawTa
     if kept and (first := cells.to_series()).dtype == pl.String:
         totals = grid.lines.filter(first.str.contains(_SUM_LABEL))
         if len(totals):
-            notes.append(f"Kept {grid.unit} {first_few(totals)} as data; remove totals from among the rows.")
+            notes.append(f"Kept {numbered(grid.unit, totals)} as data; remove totals from among the rows.")
     return RawTable(cells, grid.unit, grid.lines, has_header=names is not None, row_names=row_names)
 
 
@@ -186,6 +186,6 @@ def _check_widths(grid: Grid, names: list[str] | None, notes: list[str]) -> None
         )
     if len(short):
         notes.append(
-            f"Line {first_few(grid.lines.gather(short))} may be cut off, with fewer than {width!s} cells; "
-            "the last cells count as missing."
+            f"Found fewer than {width!s} cells in {numbered('line', grid.lines.gather(short))}, which may be "
+            "cut off; the last cells count as missing."
         )

@@ -8,7 +8,7 @@ from statistics import median
 from centra.tables.reading import spelling
 from centra.tables.reading.options import ReadOptions
 from centra.tables.reading.raw_table import NO_ROWS
-from centra.tables.remarks import excerpt, first_few
+from centra.tables.remarks import excerpt, numbered
 
 SAMPLE_ROWS = 200
 # A spreadsheet that saved a file again pads it with cells of the other separator.
@@ -61,7 +61,7 @@ def find_heading(sample: Sequence[Row], options: ReadOptions, unit: str, notes: 
         header = start if options.header else None
     if start:
         notes.append(
-            f"Skipped what lies above the table ({unit} {first_few(row.line for row in rows[:start])}), "
+            f"Skipped what lies above the table ({numbered(unit, [row.line for row in rows[:start]])}), "
             f"starting {rows[0].text()}; --skip-rows overrides this."
         )
     if header is None:
