@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from centra.data.scratch import tiles
+from centra.data.memory.scratch import tiles
 from centra.report.formatting import amount, distance_text
 from centra.tables.segments.segmentation import Segmentation
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from centra.data.scratch import empty_beside
+from centra.data.memory.scratch import empty_beside
 from centra.data.threads import run_parallel
 
 # Columns come in and rows go out; a tile is small enough to stay in cache, and tall enough to read in runs.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from centra.data.scratch import tiles
+from centra.data.memory.scratch import tiles
 from centra.tables.column_names import find_columns, split_names
 from centra.tables.features import gaps
 from centra.tables.features.missing_codes import blank_missing_codes, warn_of_lone_codes

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from centra.data.budget import checked_memory
+from centra.data.memory.budget import checked_memory
 from centra.tables.reading.columns import to_table
 from centra.tables.reading.files import read_file
 from centra.tables.reading.formats import frames

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from centra.clustering import Clustering
-from centra.data.scratch import empty_beside, tiles
+from centra.data.memory.scratch import empty_beside, tiles
 from centra.tables.column_names import find_columns, folded
 from centra.tables.features import gaps
 from centra.tables.features.preparation import Preparation, feature_matrix
