@@ -1,10 +1,10 @@
 """Assemble the page and write it."""
 
 import os
+from importlib.metadata import version
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from centra import __version__
 from centra.atomic_file import check_not_input, check_writable, writing
 from centra.report import formatting
 from centra.report.profiles import describe
@@ -33,7 +33,7 @@ def write_report(segmentation: Segmentation, path: str | os.PathLike[str]) -> No
         scatter=scatter(segmentation),
         evidence=evidence_for_k(segmentation),
         stability=measure_stability(segmentation),
-        version=__version__,
+        version=version("centra"),
     )
     with writing(path) as draft:
         draft.write_text(html, encoding="utf-8")
