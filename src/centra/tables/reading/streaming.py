@@ -17,18 +17,20 @@ from centra.data.dense.shards import Shards
 from centra.data.memory import scratch
 from centra.data.memory.budget import machine_memory
 from centra.tables.reading import batches
-from centra.tables.reading.arrays import load_npy
 from centra.tables.reading.columns import MAX_STRAYS_KEPT
-from centra.tables.reading.found import NO_ROWS, listed
+from centra.tables.reading.formats.arrays import load_npy
 from centra.tables.reading.options import ReadOptions
+from centra.tables.reading.raw_table import NO_ROWS
 from centra.tables.reading.table import Kind, Stray, Table
+from centra.tables.remarks import first_few
 
 #: Read whole, a file takes about this many times its size, and a gzip file or Parquet this many more.
 _GROWTH, _PACKING = 8, 3
 #: Text is quicker, and read with more care, in one piece; so it gets more room on a machine that has it.
 _DEFAULT_ROOM, _MOST_ROOM_FOR_TEXT = 1e9, 3e9
 _MAX_NOTES = 30
-_HEAD_ROWS = 1000
+#: Of the cells as written, a streamed table keeps these.
+HEAD_ROWS = 1000
 
 
 def needs_streaming(path: Path, options: ReadOptions, memory: float | None) -> bool:
@@ -59,8 +61,17 @@ def read_streamed(path: Path, options: ReadOptions) -> Table:
             for batch in reread():
                 spool.add(batch)
             table = spool.table()
+        if options.skip_footer is None and _ends_in_totals(table.numbers):
+            notes.append("Kept the last row, which holds its columns' sums; --skip-footer 1 drops it.")
     notes = [*notes, *table.notes][:_MAX_NOTES]
     return replace(table, array=None if table.strays else array, notes=tuple(notes), batches=reread)
+
+
+def _ends_in_totals(numbers: pl.DataFrame) -> bool:
+    """No batch can tell, since none sees all the rows above."""
+    last = {column.name: column[-1] for column in numbers if column[-1]}
+    sums = (math.isclose(numbers[name].sum(), 2 * total, rel_tol=1e-4) for name, total in last.items())
+    return len(last) > 1 and all(sums)
 
 
 def _batches(files: list[Path], folder: Path | None, options: ReadOptions) -> Iterator[Table]:
@@ -93,7 +104,9 @@ def _check_same_columns(name: str, columns: list[str], first_name: str, first_co
     own, wanted = set(columns), set(first_columns)
     if own != wanted:
         lacking, extra = [c for c in first_columns if c not in own], [c for c in columns if c not in wanted]
-        faults = [f"{verb} {listed(names)}" for verb, names in (("lacks", lacking), ("adds", extra)) if names]
+        faults = [
+            f"{verb} {first_few(names)}" for verb, names in (("lacks", lacking), ("adds", extra)) if names
+        ]
         other = "its first rows" if name == first_name else first_name
         raise ValueError(f"{name} has other columns than {other}: it {' and '.join(faults)}")
 
@@ -118,7 +131,7 @@ def _mapped_array(files: list[Path], options: ReadOptions) -> Any:
 
 def _padded(head: pl.DataFrame, height: int) -> pl.DataFrame:
     """The first rows, and then nulls, which all columns of a type share."""
-    head = head.head(_HEAD_ROWS)
+    head = head.head(HEAD_ROWS)
     nulls = {dtype: pl.Series(dtype=dtype).clear(height - head.height) for dtype in set(head.dtypes)}
     return pl.DataFrame([pl.concat([column, nulls[column.dtype]], rechunk=False) for column in head])
 
@@ -133,10 +146,12 @@ class _Spool:
         self.kinds: dict[str, Counter[Kind]] = {}  #: filled cells, by what their batch took the column for
         self.strays: dict[str, list[Stray]] = {}
         self.stray_counts: Counter[str] = Counter()
+        self.units: dict[str, str | None] = {}
         self.notes: dict[str, None] = {}
 
     def add(self, batch: Table) -> None:
         self.first = self.first or batch
+        self._check_units(batch)
         self.notes |= dict.fromkeys(batch.notes[: _MAX_NOTES - len(self.notes)])
         self.stray_counts.update(batch.stray_counts)
         strays = list(batch.strays)
@@ -155,6 +170,16 @@ class _Spool:
             self.file.flush()
         self.parts.append((batch.cells.height, batch.numbers.columns))
         self.height += batch.cells.height
+
+    def _check_units(self, batch: Table) -> None:
+        for column in batch.numbers:
+            name, unit = column.name, batch.units.get(column.name)
+            if (column.min() or column.max()) and self.units.setdefault(
+                name, unit
+            ) != unit:  # zeros have none
+                raise ValueError(
+                    f'column "{name}" changes its unit after data row {self.height:,}; write it in one unit'
+                )
 
     def _kind(self, name: str) -> Kind:
         cells = self.kinds[name]
@@ -192,5 +217,6 @@ class _Spool:
             kinds=kinds,
             strays=tuple(stray for name in numeric for stray in self.strays.get(name, [])),
             stray_counts={name: count for name, count in counts.items() if count},
+            units={name: unit for name, unit in self.units.items() if unit},
             notes=tuple(self.notes),
         )
