@@ -4,7 +4,7 @@ import webbrowser
 import pytest
 
 from centra.cli import main
-from centra.explainer.presets import PRESETS
+from centra.explainer.inputs.presets import PRESETS
 
 
 @pytest.fixture(autouse=True)

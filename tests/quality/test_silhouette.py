@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn import metrics
 
 from centra import silhouette_score
-from centra.quality.silhouette import mean_silhouette
+from centra.quality.silhouette.score import mean_silhouette
 
 
 def blobs(n_rows, n_features, k, seed=0):

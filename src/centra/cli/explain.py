@@ -76,7 +76,7 @@ def _typed(points: str) -> list[str]:
 
 
 def _print_presets() -> None:
-    from centra.explainer.presets import PRESETS, preset_scene
+    from centra.explainer.inputs.presets import PRESETS, preset_scene
 
     for name in PRESETS:
         print(f"{name:<18} {preset_scene(name).teaches}")

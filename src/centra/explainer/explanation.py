@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from centra.atomic_file import check_writable, writing
-from centra.explainer.own_data import Points, as_coordinates, gather_points
-from centra.explainer.presets import DEFAULT_PRESET, preset_scene
+from centra.explainer.inputs.own_data import Points, as_coordinates, gather_points
+from centra.explainer.inputs.presets import DEFAULT_PRESET, preset_scene
 from centra.explainer.round_table import round_table
 from centra.explainer.textbook.recording import Recording, Round
 from centra.explainer.textbook.scene import Point, Scene, check_cluster_count, complete_names, is_traceable
 from centra.explainer.textbook.starts import check_start, choose_start
-from centra.explainer.textbook.stepper import record
+from centra.explainer.textbook.tracing.stepper import record
 
 OWN_DATA = "own-data"
 DEFAULT_CLUSTERS = 2
@@ -39,7 +39,7 @@ class Explanation:
 
     def to_html(self) -> str:
         """The whole interactive page."""
-        from centra.explainer.page import render_page
+        from centra.explainer.page.packing import render_page
 
         return render_page(self.recording, self.example_id, self.pyodide_url)
 
@@ -48,11 +48,11 @@ class Explanation:
         suffix = check_output(path)
         with writing(path) as draft:
             if suffix == ".pdf":
-                from centra.explainer.handout import write_handout
+                from centra.explainer.printing.handout import write_handout
 
                 write_handout(self.recording, draft)
             elif suffix == ".gif":
-                from centra.explainer.animation import write_animation
+                from centra.explainer.printing.animation import write_animation
 
                 write_animation(self.recording, draft)
             else:

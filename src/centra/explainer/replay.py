@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from centra.explainer.inputs.own_data import Points
 from centra.explainer.marks import MAX_STYLES
-from centra.explainer.own_data import Points
 from centra.explainer.textbook import comparison, narration
 from centra.explainer.textbook.recording import Outcome, Recording, Round, View
 from centra.explainer.textbook.scene import (

@@ -1,6 +1,7 @@
 """Whether a clustering comes back when the rows are resampled."""
 
 import math
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,18 @@ from centra.clustering import Clustering
 from centra.fitting import fit
 from centra.options import RandomState, whole_number
 from centra.quality.inputs import seed_and_generator
-from centra.quality.results import Stability
 from centra.quality.sampling import draw_sample
+
+
+@dataclass(frozen=True)
+class Stability:
+    """How well a clustering comes back when the rows are resampled; 1 is perfectly."""
+
+    ari: float  # mean adjusted Rand index between the clustering and each refit
+    per_cluster: tuple[float, ...]  # mean Jaccard overlap of each cluster with its best match
+    n_resamples: int
+    n_rows: int
+    n_rows_sampled: int  # fewer than n_rows where the resamples were drawn from a random sample
 
 
 def stability(

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from . import checkpoints
+from .exercises import checkpoints
 from .scene import (
     MAX_CLUSTERS,
     MAX_FEATURES,
@@ -14,7 +14,7 @@ from .scene import (
     parse_points,
 )
 from .starts import choose_start
-from .stepper import record
+from .tracing.stepper import record
 
 
 def answer(request_text: str) -> str:

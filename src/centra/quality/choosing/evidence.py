@@ -1,4 +1,4 @@
-"""What `choose_k` and `stability` return."""
+"""What `choose_k` returns."""
 
 from dataclasses import dataclass, field
 
@@ -31,14 +31,3 @@ class KChoice:
     reason: str  # a sentence or two for people, which state any sampling
     n_rows: int
     n_rows_swept: int  # fewer than n_rows where the sweep ran on a random sample
-
-
-@dataclass(frozen=True)
-class Stability:
-    """How well a clustering comes back when the rows are resampled; 1 is perfectly."""
-
-    ari: float  # mean adjusted Rand index between the clustering and each refit
-    per_cluster: tuple[float, ...]  # mean Jaccard overlap of each cluster with its best match
-    n_resamples: int
-    n_rows: int
-    n_rows_sampled: int  # fewer than n_rows where the resamples were drawn from a random sample

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from browser_fixture import browser  # noqa: F401
 
-from centra.explainer.page import PYODIDE_VERSION
+from centra.explainer.page.packing import PYODIDE_VERSION
 
-PYODIDE = Path(__file__).parents[2] / "node_modules" / "pyodide"
+PYODIDE = Path(__file__).parents[3] / "node_modules" / "pyodide"
 PATIENCE_MS = 20_000  # Pyodide starts slowly on a busy machine
 
 

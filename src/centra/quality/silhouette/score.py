@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from centra.data.checks import is_sparse
 from centra.options import RandomState, thread_count, whole_number
-from centra.quality.distance_sums import distance_sums
 from centra.quality.inputs import checked_rows
+from centra.quality.silhouette.distance_sums import distance_sums
 
 
 def silhouette_score(

@@ -4,13 +4,13 @@ from math import dist
 from types import SimpleNamespace
 from typing import Any
 
-from . import listing, narration, source
-from .comparison import compare_starts
+from .. import listing, narration, source
+from ..comparison import compare_starts
+from ..recording import Recording, Round, View
+from ..scene import Point, Scene
+from ..wording import literal
 from .line_sentences import SENTENCES, Moment
-from .recording import Recording, Round, View
-from .scene import Point, Scene
 from .tracer import Call, trace
-from .wording import literal
 
 
 def record(scene: Scene) -> Recording:

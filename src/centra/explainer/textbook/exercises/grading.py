@@ -7,8 +7,8 @@ from numbers import Real
 from random import Random
 from typing import Any
 
-from . import listing
-from .wording import literal
+from .. import listing
+from ..wording import literal
 
 Function = Callable[..., Any]
 

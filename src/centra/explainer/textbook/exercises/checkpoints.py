@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from . import grading, listing
+from .. import listing
+from . import grading
 
 _LEARNER_FILE = "<your code>"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from centra.explainer.textbook.checkpoints import CHECKPOINTS, run
+from centra.explainer.textbook.exercises.checkpoints import CHECKPOINTS, run
 
 OTHER_RIGHT_ANSWERS = {
     "assign": """

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
 
-from . import listing, source
-from .scene import MAX_ROUNDS, Point
+from .. import listing, source
+from ..scene import MAX_ROUNDS, Point
 
 # The two formulas, inertia and squared_distance, are stepped over.
 _STEPPED_INTO = {f.__code__ for f in (listing.kmeans, listing.assign, listing.nearest, listing.update)}
@@ -45,9 +45,8 @@ def trace(points: list[Point], initial: list[Point], on_line: Callable[[list[Cal
         line = frame.f_lineno - source.HIDDEN_LINES
         if event == "call":
             stack.append(Call(frame.f_code.co_name, line))
-        elif (
-            event == "return" or line != stack[-1].line
-        ):  # since Python 3.12 a comprehension repeats its line
+        # Since Python 3.12 a comprehension reports its line again for every item.
+        elif event == "return" or line != stack[-1].line:
             stack[-1].read_variables(frame)
             on_line(stack, line == stack[-1].line + 1)
             stack[-1].line = line

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from centra.clustering import Clustering
 from centra.data.threads import run_parallel
 from centra.fitting import fit
-from centra.quality.splitting import split_clusters
+from centra.quality.choosing.splitting import split_clusters
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,11 @@ async function load({ indexURL, sources }) {
   pyodide.setStderr(printer());
   pyodide.setStdin({ error: true });
   pyodide.runPython("import sys; sys.stdout.reconfigure(line_buffering=True)");
-  pyodide.FS.mkdir("textbook");
-  for (const [name, text] of Object.entries(sources)) pyodide.FS.writeFile(`textbook/${name}`, text);
+  for (const [name, text] of Object.entries(sources)) {
+    const path = `${pyodide.FS.cwd()}/textbook/${name}`;
+    pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    pyodide.FS.writeFile(path, text);
+  }
   const requests = pyodide.pyimport("textbook.requests");
   answer = (request) => {
     const reply = requests.answer(JSON.stringify(request));

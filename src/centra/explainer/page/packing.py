@@ -5,6 +5,7 @@ from base64 import b64encode
 from functools import lru_cache
 from hashlib import sha256
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
 import jinja2
@@ -12,13 +13,13 @@ import pygments
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from centra.explainer import marks
-from centra.explainer.presets import PRESETS, preset_scene
+from centra.explainer import marks, textbook
+from centra.explainer.inputs.presets import PRESETS, preset_scene
 from centra.explainer.round_table import round_table
 from centra.explainer.textbook import source
-from centra.explainer.textbook.checkpoints import CHECKPOINTS, provided_signatures
+from centra.explainer.textbook.exercises.checkpoints import CHECKPOINTS, provided_signatures
 from centra.explainer.textbook.recording import TABLE_HEADINGS, Recording
-from centra.explainer.textbook.stepper import record
+from centra.explainer.textbook.tracing.stepper import record
 
 PYODIDE_VERSION = "314.0.8"
 PYODIDE_URL = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
@@ -35,9 +36,9 @@ def render_page(recording: Recording, example_id: str, pyodide_url: str | None) 
         "marks": _marks(),
         "starters": [[name, checkpoint.starter] for name, checkpoint in CHECKPOINTS.items()],
         "pyodide_url": (pyodide_url or PYODIDE_URL).rstrip("/") + "/",
-        "sources": _read_folder("textbook", ".py"),
+        "sources": _read_files(files(textbook), ".py"),
     }
-    templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "assets"), autoescape=True)
+    templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
     return templates.get_template("page.html").render(
         data=data,
         styles=_styles(),
@@ -61,9 +62,15 @@ def _preset_example(name: str) -> dict[str, str]:
     return _example(name, record(preset_scene(name)))
 
 
-def _read_folder(folder: str, suffix: str) -> dict[str, str]:
-    found = sorted(files(__package__).joinpath(folder).iterdir(), key=lambda file: file.name)
-    return {file.name: file.read_text(encoding="utf-8") for file in found if file.name.endswith(suffix)}
+def _read_files(folder: Traversable, suffix: str) -> dict[str, str]:
+    """The text of each such file in or below `folder`, by its relative path."""
+    texts = {}
+    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
+        if entry.is_dir():
+            texts |= {f"{entry.name}/{path}": text for path, text in _read_files(entry, suffix).items()}
+        elif entry.name.endswith(suffix):
+            texts[entry.name] = entry.read_text(encoding="utf-8")
+    return texts
 
 
 def _import_map() -> dict[str, dict[str, str]]:
@@ -71,13 +78,13 @@ def _import_map() -> dict[str, dict[str, str]]:
     return {
         "imports": {
             name.removesuffix(".js"): f"data:text/javascript;base64,{b64encode(text.encode()).decode()}"
-            for name, text in _read_folder("assets/scripts", ".js").items()
+            for name, text in _read_files(files(__package__) / "scripts", ".js").items()
         }
     }
 
 
 def _styles() -> str:
-    sheets = _read_folder("assets/styles", ".css")
+    sheets = _read_files(files(__package__) / "styles", ".css")
     colors = "".join(f"--c{i}: light-dark({light}, {dark});" for i, (light, dark) in enumerate(marks.COLORS))
     # The page's layout comes last, because its rules for small screens override the parts' own.
     base, layout = sheets.pop("base.css"), sheets.pop("page.css")

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from centra import fit
-from centra.quality.splitting import split_clusters
-from centra.quality.sweep import Sweeper
+from centra.quality.choosing.splitting import split_clusters
+from centra.quality.choosing.sweep import Sweeper
 
 
 class UnluckySweeper(Sweeper):

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
-from centra.explainer.drawing import (
+from centra.explainer.printing.drawing import (
     ACCENT,
     INK,
     RULE,

@@ -9,13 +9,13 @@ import numpy as np
 from centra.clustering import Clustering
 from centra.data.checks import is_sparse
 from centra.options import RandomState, thread_count
-from centra.quality.contest import Outcome, contest
+from centra.quality.choosing.contest import Outcome, contest
+from centra.quality.choosing.evidence import KChoice, KEvidence
+from centra.quality.choosing.separation import CONVINCING, DISTINCT, MORE_THAN_A_BELL
+from centra.quality.choosing.sweep import Sweeper
 from centra.quality.inputs import seed_and_generator
-from centra.quality.results import KChoice, KEvidence
 from centra.quality.sampling import Sample, draw_sample
-from centra.quality.separation import CONVINCING, DISTINCT, MORE_THAN_A_BELL
-from centra.quality.silhouette import mean_silhouette
-from centra.quality.sweep import Sweeper
+from centra.quality.silhouette.score import mean_silhouette
 
 MOST_RUNNERS_UP = 2
 

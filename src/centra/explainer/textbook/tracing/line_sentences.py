@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from types import SimpleNamespace
 
-from . import narration
-from .recording import Recording, View
-from .wording import counted, number, place, series
+from .. import narration
+from ..recording import Recording, View
+from ..wording import counted, number, place, series
 
 
 @dataclass(frozen=True)

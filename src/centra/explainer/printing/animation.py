@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from centra.explainer.drawing import ACCENT, SOFT, STYLE, draw_chart, draw_picture, phase, trails_at
+from centra.explainer.printing.drawing import ACCENT, SOFT, STYLE, draw_chart, draw_picture, phase, trails_at
 from centra.explainer.textbook.layout import Layout
 from centra.explainer.textbook.recording import HalfStep, Recording, View
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import centra
 from centra.explainer import explain
-from centra.explainer.presets import PRESETS, preset_scene
+from centra.explainer.inputs.presets import PRESETS, preset_scene
 
 LESSONS = json.loads(Path(__file__).with_name("lesson_rounds.json").read_text())
 COUNTS = ("number", "labels", "changed", "sizes")

@@ -5,9 +5,10 @@ from itertools import pairwise
 import pytest
 
 from centra.explainer import explain
-from centra.explainer.presets import PRESETS
-from centra.explainer.textbook import source, tracer
+from centra.explainer.inputs.presets import PRESETS
+from centra.explainer.textbook import source
 from centra.explainer.textbook.starts import choose_start
+from centra.explainer.textbook.tracing import tracer
 
 
 def steps_of(preset):

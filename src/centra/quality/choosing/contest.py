@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.clustering import Clustering
-from centra.quality.noise import NoiseModel, Shape
+from centra.quality.choosing.noise import NoiseModel, Shape
+from centra.quality.choosing.separation import APART, CONVINCING, DISTINCT, FAR_APART, separation
+from centra.quality.choosing.sweep import Sweeper
 from centra.quality.sampling import Sample
-from centra.quality.separation import APART, CONVINCING, DISTINCT, FAR_APART, separation
-from centra.quality.sweep import Sweeper
 
 # Standard deviations of the noise by which the data must win; high, because every candidate has a try.
 DECISIVE = 3.5

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from centra.explainer import explain
-from centra.explainer.presets import PRESETS, preset_scene
+from centra.explainer.inputs.presets import PRESETS, preset_scene
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from centra.quality.separation import APART, separation
+from centra.quality.choosing.separation import APART, separation
 
 N_ROWS = 20_000
 

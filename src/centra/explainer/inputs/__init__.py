@@ -1,0 +1,1 @@
+"""The points to explain: a preset, or the user's own."""

@@ -1,0 +1,1 @@
+"""The handout and the animation, drawn by matplotlib."""

@@ -1,0 +1,1 @@
+"""Runs the listing line by line, and records what each line did."""

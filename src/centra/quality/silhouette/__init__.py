@@ -1,0 +1,1 @@
+"""The silhouette, and the sums of distances that it rests on."""
