@@ -25,6 +25,7 @@ class Sample:
     rows: NDArray[np.floating]  # of length 1 under the cosine metric
     weights: NDArray[np.float64]
     positions: NDArray[np.intp]  # in the data, rising
+    columns: NDArray[np.intp] | None  # in the data; None where the rows were turned into fewer columns
     n_rows: int  # of the data
     is_random: bool  # False where it holds every row that has weight
     is_verbatim: bool  # True where a fit of these rows is a fit of the data
@@ -48,17 +49,27 @@ def draw_sample(X: Any, sample_weight: Any, metric: str, n_clusters: int, rng: n
             rng.choice(n_rows, limit, p=weights / weights.sum()), return_counts=True
         )
         weights = counts.astype(np.float64)
-    rows = _dense_equivalent(X[positions]) if is_sparse(X) else X[positions].astype(center_dtype(X.dtype))
+    rows, columns = _dense_equivalent(X[positions])
     if metric == "cosine":
         rows = unit_rows(rows, positions)
     is_verbatim = len(positions) == n_rows and not is_sparse(X) and metric != "cosine"
-    return Sample(rows, weights, positions, n_rows, is_random, is_verbatim)
+    return Sample(rows, weights, positions, columns, n_rows, is_random, is_verbatim)
 
 
-def _dense_equivalent(sparse: Any) -> NDArray[np.float64]:
-    """Dense rows with the same lengths and distances, in no more columns than there are rows."""
-    sparse = sparse[:, np.unique(np.append(sparse.indices, 0))].astype(np.float64)
-    if sparse.shape[1] <= sparse.shape[0]:
-        return sparse.toarray()
-    variances, directions = np.linalg.eigh((sparse @ sparse.T).toarray())
-    return directions * np.sqrt(np.maximum(variances, 0))
+def number_distinct(rows: NDArray[np.floating]) -> NDArray[np.intp]:
+    """A number for each row, from 0, which equal rows share."""
+    numbers: dict[bytes, int] = {}
+    # Adding zero turns -0.0 into 0.0. `np.unique` along an axis is slow on wide rows.
+    return np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in rows + 0.0])
+
+
+def _dense_equivalent(rows: Any) -> tuple[NDArray[np.floating], NDArray[np.intp] | None]:
+    """Dense rows with the same lengths and distances, and their columns. Sparse rows get narrower."""
+    if not is_sparse(rows):
+        return rows.astype(center_dtype(rows.dtype)), np.arange(rows.shape[1])
+    columns = np.unique(np.append(rows.indices, 0))
+    rows = rows[:, columns].astype(np.float64)
+    if len(columns) <= rows.shape[0]:
+        return rows.toarray(), columns
+    variances, directions = np.linalg.eigh((rows @ rows.T).toarray())
+    return directions * np.sqrt(np.maximum(variances, 0)), None

@@ -40,6 +40,21 @@ def test_answers_one_for_noise(shape, correlated, n_features):
     assert "No cluster structure" in choice.reason
 
 
+@pytest.mark.parametrize(("n_distinct", "n_copies"), [(40, 25), (200, 10)])
+def test_copies_of_rows_make_no_clusters_and_hide_none(n_distinct, n_copies):
+    noise = np.random.default_rng(0).normal(size=(n_distinct, 3))
+    groups = noise + 12 * np.eye(3)[np.arange(n_distinct) % 3]
+    assert [choose_k(np.repeat(X, n_copies, axis=0), random_state=0).k for X in (noise, groups)] == [1, 3]
+
+
+@pytest.mark.parametrize("n_features", [500, 5000])
+def test_far_more_columns_than_rows_make_no_clusters_and_hide_none(n_features):
+    rng = np.random.default_rng(0)
+    noise = rng.normal(size=(60, n_features))
+    groups = noise + rng.normal(size=(3, n_features))[np.arange(60) % 3]
+    assert [choose_k(X, random_state=0).k for X in (noise, groups)] == [1, 3]
+
+
 def test_sees_the_clusters_inside_groups_where_the_silhouette_sees_the_groups():
     centers = [[0, 0], [0, 10], [300, 0], [300, 10]]
     choice = choose_k(datasets.make_blobs(400, centers=centers, random_state=0)[0], random_state=0)

@@ -2,22 +2,21 @@
 
 import operator
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from centra.clustering import Clustering
-from centra.data.checks import is_sparse
 from centra.options import RandomState, thread_count
 from centra.quality.choosing.contest import Outcome, contest
 from centra.quality.choosing.evidence import KChoice, KEvidence
-from centra.quality.choosing.separation import CONVINCING, DISTINCT, MORE_THAN_A_BELL
+from centra.quality.choosing.random_columns import random_columns
 from centra.quality.choosing.sweep import Sweeper
+from centra.quality.choosing.verdict import best_entry, reason, runners_up
 from centra.quality.inputs import seed_and_generator
-from centra.quality.sampling import Sample, draw_sample
+from centra.quality.sampling import Sample, draw_sample, number_distinct
 from centra.quality.silhouette.score import mean_silhouette
-
-MOST_RUNNERS_UP = 2
 
 
 def choose_k(
@@ -34,7 +33,8 @@ def choose_k(
 
     Each fit is compared with fits of noise that has the data's size and covariance. Where none beats
     the noise the answer is 1, if 1 is a candidate. Large data is judged on a random sample, which
-    the result states; the chosen clustering is always fitted on all rows.
+    the result states; the chosen clustering is always fitted on all rows. Discrete columns that are
+    unrelated to all others, such as random yes/no answers, have no say in the choice.
 
     Parameters
     ----------
@@ -55,26 +55,31 @@ def choose_k(
     seed, rng = seed_and_generator(random_state)
     sweeper = Sweeper(metric, seed, thread_count(n_threads), memory)
     sample = draw_sample(X, sample_weight, metric, wanted[-1], rng)
-    tried = _possible(wanted, sample)
+    ignored = random_columns(sample, sweeper)
+    judged = _without(sample, ignored)
+    is_all_random = bool(ignored) and _n_distinct(judged) == 1
+    if is_all_random or _n_distinct(judged) < wanted[0]:
+        judged, ignored = sample, []  # too little would be left to cut
+    tried = _possible(wanted, judged)
     ks = sorted({1, *tried})
-    fits = sweeper.sweep(sample.rows, sample.weights, ks)
-    outcome = contest(sample, fits, sweeper, rng)
-    evidence = [entry for entry in _evidence(sample, fits, outcome, sweeper) if entry.k in tried]
-    best = _best(evidence)
+    fits = sweeper.sweep(judged.rows, judged.weights, ks)
+    outcome = Outcome.tie(len(ks)) if is_all_random else contest(judged, fits, sweeper, rng)
+    evidence = [entry for entry in _evidence(judged, fits, outcome, sweeper) if entry.k in tried]
+    best = best_entry(evidence)
     clustering = fits[ks.index(best.k)]
-    if not sample.is_verbatim:
-        # Start from the clusters that were judged, unless their centres are in the sample's own columns.
-        init = "k-means++" if is_sparse(X) else clustering.centers
-        clustering = sweeper.fit(X, sample_weight, best.k, init)
+    if not judged.is_verbatim:
+        # A search for a lower inertia would cut along the ignored columns after all.
+        clustering = sweeper.fit(X, sample_weight, best.k, _start(X, judged, clustering), refine=not ignored)
     return KChoice(
         k=best.k,
-        runners_up=_runners_up(evidence, best),
+        runners_up=runners_up(evidence, best),
         clustering=clustering,
         evidence=tuple(evidence),
         has_structure=best.beats_noise,
-        reason=_reason(best, evidence, sample),
+        reason=reason(best, evidence, sample, len(ignored)),
         n_rows=sample.n_rows,
         n_rows_swept=len(sample.rows) if sample.is_random else sample.n_rows,
+        ignored_columns=() if sample.columns is None else tuple(sample.columns[ignored].tolist()),
     )
 
 
@@ -90,8 +95,30 @@ def _checked_candidates(candidates: Iterable[int]) -> list[int]:
     return wanted
 
 
+def _without(sample: Sample, columns: list[int]) -> Sample:
+    """The sample with these columns set to their means, so that its centres still fit the data."""
+    if not columns:
+        return sample
+    rows = sample.rows.copy()
+    rows[:, columns] = np.average(rows[:, columns], axis=0, weights=sample.weights)
+    return replace(sample, rows=rows, is_verbatim=False)
+
+
+def _start(X: Any, sample: Sample, judged: Clustering) -> Any:
+    """The centres that were judged, in the data's columns where the sample has those."""
+    if sample.columns is None:
+        return "k-means++"
+    centers = np.zeros((len(judged.centers), np.shape(X)[1]))
+    centers[:, sample.columns] = judged.centers
+    return centers
+
+
+def _n_distinct(sample: Sample) -> int:
+    return int(number_distinct(sample.rows).max()) + 1
+
+
 def _possible(wanted: list[int], sample: Sample) -> list[int]:
-    n_distinct = len(np.unique(sample.rows, axis=0))
+    n_distinct = _n_distinct(sample)
     if wanted[0] > n_distinct:
         raise ValueError(
             f"the smallest candidate is {wanted[0]} clusters, but there are {n_distinct} distinct rows"
@@ -123,58 +150,3 @@ def _evidence(
             )
         )
     return evidence
-
-
-def _best(evidence: Sequence[KEvidence]) -> KEvidence:
-    winners = [entry for entry in evidence if entry.beats_noise]
-    if not winners:
-        return evidence[0] if evidence[0].k == 1 else max(evidence, key=_plausibility)
-    apart = [entry for entry in winners if entry.is_apart]
-    if apart:
-        # Never merge clusters that have empty space between them, nor split one that is a single bell.
-        finest = _finest(apart)
-        winners = [finest] + [e for e in winners if e.k > finest.k and e.separation > MORE_THAN_A_BELL]
-        return max(winners, key=lambda entry: entry.score)
-    # Slices of one skewed cloud beat noise by more with every further cut, so the fewest must do.
-    distinct = [entry for entry in winners if entry.separation > DISTINCT]
-    return max(distinct, key=lambda entry: entry.score, default=winners[0])
-
-
-def _finest(apart: Sequence[KEvidence]) -> KEvidence:
-    """The most clusters that lie apart, but for a narrow split that gains nothing on noise: that is luck."""
-    finest = apart[0]
-    for entry in apart[1:]:
-        if entry.gap > finest.gap or entry.separation > CONVINCING:
-            finest = entry
-    return finest
-
-
-def _runners_up(evidence: Sequence[KEvidence], best: KEvidence) -> tuple[int, ...]:
-    others = [entry for entry in evidence if entry.k not in (1, best.k)]
-    return tuple(entry.k for entry in sorted(others, key=_plausibility, reverse=True)[:MOST_RUNNERS_UP])
-
-
-def _plausibility(entry: KEvidence) -> tuple[bool, bool, float]:
-    """Without distinct clusters the gap reflects chance or skew, so there the silhouette decides."""
-    is_distinct = entry.beats_noise and entry.separation > DISTINCT
-    return is_distinct, entry.beats_noise, entry.score if is_distinct else entry.silhouette or 0.0
-
-
-def _reason(best: KEvidence, evidence: Sequence[KEvidence], sample: Sample) -> str:
-    if len(evidence) == 1:
-        text = f"k={best.k} was the only possible candidate."
-    elif not best.beats_noise:
-        text = "No cluster structure: no candidate fits these rows clearly better than it fits random noise."
-        if best.k > 1:
-            text += f" k={best.k} has the best silhouette, but it is an arbitrary cut."
-    elif best.is_apart:
-        text = f"The rows fall into {best.k} groups with clear space between them."
-    elif best.separation > MORE_THAN_A_BELL:
-        text = f"{best.k} clusters fit these rows better than they fit random noise, though some overlap."
-    else:
-        text = f"The structure is weak: {best.k} clusters beat random noise, but blend into one another."
-    if best.beats_noise and best.k == evidence[-1].k > 2 and len(evidence) > 1:
-        text += " That is the most that was tried, so there may be more."
-    if sample.is_random:
-        text += f" This was judged on a random sample of {len(sample.rows):,} of the {sample.n_rows:,} rows."
-    return text

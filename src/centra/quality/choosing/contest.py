@@ -35,13 +35,17 @@ class Outcome:
     is_tighter: NDArray[np.bool_]  # than noise
     is_apart: NDArray[np.bool_]  # empty space lies between every two clusters, more than in noise
 
+    @classmethod
+    def tie(cls, n_fits: int) -> "Outcome":
+        return cls(np.zeros(n_fits), np.zeros(n_fits), np.zeros(n_fits, bool), np.zeros(n_fits, bool))
+
 
 def contest(
     sample: Sample, fits: Sequence[Clustering], sweeper: Sweeper, rng: np.random.Generator
 ) -> Outcome:
     """Judge the sweep `fits` of the sample, which starts at one cluster, against noise."""
     if len(fits) == 1:
-        return Outcome(np.zeros(1), np.zeros(1), np.zeros(1, bool), np.zeros(1, bool))
+        return Outcome.tie(1)
     model = NoiseModel.like(sample, on_sphere=sweeper.metric == "cosine")
     outcome = _against("uniform", model, sample, fits, sweeper, rng)
     is_settled = (outcome.is_apart | (outcome.is_tighter & (outcome.separations > DISTINCT))).any()

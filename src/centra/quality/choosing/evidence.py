@@ -10,7 +10,7 @@ class KEvidence:
     """What the sweep measured at one number of clusters."""
 
     k: int
-    inertia: float  # of the rows swept; it never rises with k
+    inertia: float  # of the rows and columns swept; it never rises with k
     silhouette: float | None  # None for a single cluster
     gap: float  # log of how much tighter these clusters are than clusters cut from noise
     separation: float  # of the two closest clusters, in their summed spreads; above 2 is a clear space
@@ -31,3 +31,4 @@ class KChoice:
     reason: str  # a sentence or two for people, which state any sampling
     n_rows: int
     n_rows_swept: int  # fewer than n_rows where the sweep ran on a random sample
+    ignored_columns: tuple[int, ...] = ()  # discrete and unrelated to the others, so left out of the sweep

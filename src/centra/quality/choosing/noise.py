@@ -12,11 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centra.data.sphere import unit_rows
-from centra.quality.sampling import Sample
+from centra.quality.sampling import Sample, number_distinct
 
 Shape = Literal["uniform", "gaussian"]
 # Directions this much narrower than the widest are rounding error.
 NEGLIGIBLE_SPREAD = 1e-6
+# A row that makes up more of the data than this is a cluster by itself, not an accident of copying.
+COMMONEST_COPY = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,7 @@ class NoiseModel:
     mean: NDArray[np.float64]  # one entry longer than `spreads`: the last is the part off the axes
     spreads: NDArray[np.float64]
     shares: NDArray[np.float64]  # the weights, adding up to 1
+    originals: NDArray[np.intp]  # rows with one number are copies, in the sample and so in the noise
     tail_weight: float
     on_sphere: bool
 
@@ -39,7 +42,8 @@ class NoiseModel:
         spreads, axes = spreads[real], axes[real]
         along = axes @ mean
         rotated_mean = np.append(along, np.linalg.norm(mean - along @ axes))
-        return cls(rotated_mean, spreads, shares, _tail_weight(offsets @ axes.T / spreads, shares), on_sphere)
+        tail_weight = _tail_weight(offsets @ axes.T / spreads, shares)
+        return cls(rotated_mean, spreads, shares, _originals(sample.rows), tail_weight, on_sphere)
 
     @property
     def dimension(self) -> float:
@@ -61,12 +65,26 @@ class NoiseModel:
         return bool(self.tail_weight > np.mean(uniform) + 4 * np.std(uniform, ddof=1))
 
     def _white(self, shape: Shape, rng: np.random.Generator) -> NDArray[np.float64]:
-        size = len(self.shares), len(self.spreads)
-        rows = rng.random(size) if shape == "uniform" else rng.standard_normal(size)
+        size = self.originals.max() + 1, len(self.spreads)
+        rows = (rng.random(size) if shape == "uniform" else rng.standard_normal(size))[self.originals]
         rows -= self.shares @ rows
         variances, axes = np.linalg.eigh((rows.T * self.shares) @ rows)
         # Turning back by axes.T keeps a box's edges on the principal axes.
         return rows @ (axes / np.sqrt(np.maximum(variances, np.finfo(float).eps * variances[-1])) @ axes.T)
+
+
+def _originals(rows: NDArray[np.floating]) -> NDArray[np.intp]:
+    """Number the rows, giving copies one number: they make noise lumpier without making clusters.
+
+    Equal rows count as copies only where two columns are too finely graded for them to be coincidences.
+    """
+    numbers = number_distinct(rows)
+    counts = np.bincount(numbers)
+    if 1 < counts.max() <= COMMONEST_COPY * len(rows):
+        n_values = 1 + np.count_nonzero(np.diff(np.sort(rows, axis=0), axis=0), axis=0)
+        if np.count_nonzero(2 * n_values > len(counts)) >= 2:
+            return numbers
+    return np.arange(len(rows))
 
 
 def _tail_weight(white: NDArray[np.float64], shares: NDArray[np.float64]) -> float:

@@ -31,8 +31,10 @@ def separation(
     a, b = np.triu_indices(len(members), 1)
     pooled = (sizes[a] * variances[a] + sizes[b] * variances[b]) / np.maximum(sizes[a] + sizes[b] - 2, 1)
     thinness = 1 / sizes[a] + 1 / sizes[b]
+    # A few rows span few directions, however wide they are.
+    n_directions = np.clip(np.count_nonzero(np.ptp(rows, axis=0)), 1, len(rows) - 1)
     # The second term is what k-means adds to the error, by picking the luckiest of all splits.
-    error = pooled * (thinness + 2 * np.sqrt(thinness / rows.shape[1]))
+    error = pooled * (thinness + 2 * np.sqrt(thinness / n_directions))
     apart = np.sqrt(np.maximum(distances[a, b] ** 2 - error, 0))
     # A few rows say little about their own spread: lean on that of the cluster that they face.
     widths = spreads[a, b] + spreads[b, a]

@@ -36,13 +36,13 @@ class Sweeper:
                 fits[index] = min(fits[index], grown, key=lambda found: found.inertia)
         return fits
 
-    def fit(self, X: Any, weights: Any, k: int, init: Any = "k-means++") -> Clustering:
+    def fit(self, X: Any, weights: Any, k: int, init: Any = "k-means++", refine: bool = True) -> Clustering:
         return fit(
             X,
             k,
             sample_weight=weights,
             init=init,
-            refine=True,
+            refine=refine,
             metric=self.metric,
             random_state=self.seed,
             n_threads=self.n_threads,
