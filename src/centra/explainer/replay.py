@@ -82,8 +82,8 @@ def _names(data: Points, drawn: np.ndarray) -> list[str]:
 
 def _notice(n_rows: int, projected: bool) -> str:
     sentences = [
-        f"Beyond {MAX_POINTS} points, {MAX_FEATURES} features or k = {MAX_CLUSTERS}, "
-        "centra.rounds is replayed by half-step in place of the code."
+        f"The code is traced only up to {MAX_POINTS} points, {MAX_FEATURES} features and k = {MAX_CLUSTERS}, "
+        "so this run is replayed by half-step."
     ]
     if projected:
         sentences.append("Positions are on principal components; inertia and shift use every feature.")

@@ -2,12 +2,12 @@
 
 from itertools import zip_longest
 
-from centra.explainer.textbook.recording import TABLE_HEADINGS, Recording
+from centra.explainer.textbook.recording import TABLE_HEADINGS, Recording, Round
 
 
 def round_table(recording: Recording) -> str:
     """The title, a line for each centre in each round, and how the run ended."""
-    rows = [TABLE_HEADINGS, *table_lines(recording)]
+    rows = [TABLE_HEADINGS, *(line for row in recording.rounds for line in row_lines(row))]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     aligns = ["<" if heading == "Centres" else ">" for heading in TABLE_HEADINGS]
     lines = [
@@ -22,10 +22,6 @@ def round_table(recording: Recording) -> str:
     )
 
 
-def table_lines(recording: Recording) -> list[tuple[str, ...]]:
-    """The table's cells, with each round spread over as many lines as it has centres."""
-    return [
-        line
-        for row in recording.rounds
-        for line in zip_longest(*(cell.splitlines() for cell in row.cells()), fillvalue="")
-    ]
+def row_lines(row: Round) -> list[tuple[str, ...]]:
+    """A round's cells, spread over as many lines as it has centres."""
+    return list(zip_longest(*(cell.splitlines() for cell in row.cells()), fillvalue=""))

@@ -110,3 +110,12 @@ def test_a_long_table_is_scaled_and_its_start_with_it():
     lesson = explain(table, init=[[50_000, 25], [50_000, 65]])
     assert lesson.rounds[0].labels == [0, 1] * 50
     assert "after standard scaling" in lesson.recording.scene.teaches
+
+
+def test_a_typed_name_may_have_several_words_but_a_mistyped_coordinate_joins_none():
+    assert parse_points(["New York 1,2", "Rio de Janeiro (3 4)"]) == (
+        [[1, 2], [3, 4]],
+        ["New York", "Rio de Janeiro"],
+    )
+    with pytest.raises(ValueError, match='holds "x"'):
+        parse_points(["A x,2"])

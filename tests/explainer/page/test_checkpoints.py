@@ -62,3 +62,16 @@ def test_each_checkpoint_fails_a_wrong_answer_passes_a_right_one_and_survives_a_
     for name, answer in answers.items():
         page.click(f"[data-checkpoint={name}]")
         expect(page.locator("#code")).to_have_value(answer)
+
+
+def test_tab_passes_through_the_editor_until_one_types_in_it(open_page):
+    page = open_page(explain())
+    draft = page.input_value("#code")
+    page.focus("#check")
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Tab")
+    expect(page.locator("#check")).to_be_focused()
+    page.keyboard.press("Shift+Tab")
+    for key in ("Control+End", "#", "Tab"):
+        page.keyboard.press(key)
+    assert page.input_value("#code") == f"{draft}#    "

@@ -126,8 +126,10 @@ def test_plus_plus_shows_each_points_chance(page):
     choose(page, "k-means++")
     expect(page.locator("#picture .point text")).to_have_text(["8.3%"] * 12)
     page.keyboard.press("ArrowRight")
-    chances = [float(text[:-1]) for text in page.locator("#picture .point text").all_text_contents()]
-    assert chances.count(0) == 1
+    texts = page.locator("#picture .point text").all_text_contents()
+    (drawn,) = [text for text in texts if not text.endswith("%")]
+    expect(page.locator("#say")).to_contain_text(f"{drawn}, with a chance of 8.3%")
+    chances = [float(text[:-1]) for text in texts if text != drawn]
     assert sum(chances) == pytest.approx(100, abs=3)
 
 
@@ -185,3 +187,13 @@ def test_a_phone_needs_no_sideways_scrolling(open_page):
     page.tap("#assign")
     expect(page.locator("#say")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_long_notes_are_folded_on_a_phone_so_that_the_picture_shows(open_page):
+    rows = np.random.default_rng(0).normal(size=(2000, 3))
+    page = open_page(explain(rows), viewport={"width": 360, "height": 700})
+    folded = page.locator("#teaches").bounding_box()["height"]
+    page.click("#unfold")
+    assert folded < 90 < page.locator("#teaches").bounding_box()["height"]
+    page.select_option("#example", "two-squares")
+    expect(page.locator("#unfold")).to_be_hidden()

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from centra.explainer.printing.drawing import ACCENT, SOFT, STYLE, draw_chart, draw_picture, phase, trails_at
+from centra.explainer.printing.fonts import FallbackFonts
 from centra.explainer.textbook.layout import Layout
 from centra.explainer.textbook.recording import HalfStep, Recording, View
 
@@ -21,11 +22,16 @@ MAX_HALF_STEPS = 20  # a longer run jumps from here to its end
 
 
 def write_animation(recording: Recording, path: Path) -> None:
-    layout = recording.layout()
-    with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
-        frames = [(_frame(recording, layout, half, view), time) for half, view, time in _shots(recording)]
-    images, durations = zip(*frames, strict=True)
-    images[0].save(path, "GIF", save_all=True, append_images=images[1:], duration=list(durations), loop=0)
+    layout, fonts = recording.layout(), FallbackFonts()
+    images, durations = [], []
+    with matplotlib.rc_context(STYLE):
+        for half, view, duration in _shots(recording):
+            figure = _frame(recording, layout, half, view)
+            fonts.apply(figure)
+            images.append(_to_image(figure))
+            durations.append(duration)
+    images[0].save(path, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)
+    fonts.warn_of_missing()
 
 
 def _shots(recording: Recording) -> Iterator[tuple[HalfStep, View, int]]:
@@ -41,30 +47,24 @@ def _shots(recording: Recording) -> Iterator[tuple[HalfStep, View, int]]:
     yield last, recording.view_at(last), LAST_HOLD_MS
 
 
-def _frame(recording: Recording, layout: Layout, half: HalfStep, view: View) -> Image.Image:
+def _frame(recording: Recording, layout: Layout, half: HalfStep, view: View) -> Figure:
     figure = Figure(figsize=(6.6, 3.5), dpi=125)
-    canvas = FigureCanvasAgg(figure)
+    picture, chart = figure.add_axes((0.07, 0.11, 0.5, 0.85)), figure.add_axes((0.67, 0.11, 0.3, 0.36))
+    draw_picture(picture, recording, layout, view, trails_at(recording, half))
+    draw_chart(chart, recording, half)
     finished = half is recording.halves[-1]
-    draw_picture(
-        figure.add_axes((0.07, 0.11, 0.5, 0.85)), recording, layout, view, trails_at(recording, half)
-    )
-    draw_chart(figure.add_axes((0.67, 0.11, 0.3, 0.36)), recording, half)
-    figure.text(
-        0.61,
-        0.9,
-        "Finished" if finished else phase(half),
-        size=13,
-        weight="bold",
-        family="serif",
-        color=ACCENT,
-    )
+    heading = "Finished" if finished else phase(half)
+    figure.text(0.61, 0.9, heading, size=13, weight="bold", family="serif", color=ACCENT)
     say = recording.steps[-1 if finished else half.step].say
     figure.text(0.61, 0.85, fill(say, 38, max_lines=5), size=8.5, family="serif", va="top", linespacing=1.4)
     figure.text(0.61, 0.52, "inertia", size=8, color=SOFT)
     figure.text(0.97, 0.52, view.cost, size=11, weight="bold", ha="right")
+    return figure
+
+
+def _to_image(figure: Figure) -> Image.Image:
+    canvas = FigureCanvasAgg(figure)
     canvas.draw()
-    return (
-        Image.fromarray(np.asarray(canvas.buffer_rgba()))
-        .convert("RGB")
-        .quantize(128, Image.Quantize.MAXCOVERAGE)
-    )
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    # A median cut spends its colours on large areas, and so keeps the cells' pale tints apart.
+    return image.quantize(256, Image.Quantize.MEDIANCUT)

@@ -11,16 +11,11 @@ from centra.explainer import marks
 from centra.explainer.textbook.layout import Layout
 from centra.explainer.textbook.recording import HalfStep, Recording, View
 from centra.explainer.textbook.scene import Point
+from centra.explainer.textbook.wording import cut_short
 
 INK, SOFT, RULE, ACCENT, WELL = "#1d2330", "#5d6472", "#d9d5cc", "#23407a", "#f6f4ef"
 # A name such as "$5 or $6" must stay text, not turn into a formula.
-STYLE = {
-    "text.parse_math": False,
-    "text.usetex": False,
-    "text.color": INK,
-    "font.size": 9,
-    "pdf.fonttype": 42,
-}
+STYLE: Any = {"text.parse_math": False, "text.usetex": False, "text.color": INK, "font.size": 9}
 LONGEST_NAME = 14
 _CELL_GRID = 400  # samples a side from which matplotlib traces the borders
 _LINE_LIFT = 0.4  # on a number line the centres float this far above it, clear of the points
@@ -28,11 +23,9 @@ _HALO = [withStroke(linewidth=2.2, foreground="white")]
 
 
 def phase(half: HalfStep) -> str:
-    return (
-        f"Round {half.round} · {half.kind}"
-        if half.round
-        else {"draw": "Drawing the start", "start": "Start"}[half.kind]
-    )
+    if half.round:
+        return f"Round {half.round} · {half.kind}"
+    return "Drawing the start" if half.kind == "draw" else "Start"
 
 
 def trails_at(recording: Recording, half: HalfStep) -> list[list[Point]]:
@@ -55,11 +48,11 @@ def draw_picture(
         path = _in_plane([*(centers[j] for centers in trails), center], _LINE_LIFT + 0.1 * (j % 2))
         _draw_cluster(axes, j, points[labels == j], path, size)
     for i, (dx, dy) in enumerate(layout.name_sides):
-        name = recording.scene.names[i]
-        name = name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
+        name = cut_short(recording.scene.names[i], LONGEST_NAME)
         dx, dy = (0, -1.2) if len(layout.box) == 1 else (dx, dy)
         side = "left" if dx > 0 else "right" if dx < 0 else "center"
-        text = f"{view.chances[i]:.0%}" if view.chances else name
+        # A point that was drawn has no chance left, and the sentence calls it by name.
+        text = f"{view.chances[i]:.0%}" if view.chances and view.chances[i] else name
         _write_beside(axes, text, points[i], (5.5 * dx, 8.5 * dy - 0.7), size=7, ha=side)
 
 
@@ -123,15 +116,8 @@ def _draw_cluster(axes: Axes, label: int, members: np.ndarray, path: np.ndarray,
     )
     # A point shows on top of the cross that starts on it, but a crowd would bury the cross.
     layer = 2.5 if size == 1 else 5
-    axes.plot(
-        *center,
-        "x",
-        color=color,
-        ms=10,
-        mew=1.8,
-        path_effects=[withStroke(linewidth=3.4, foreground="white")],
-        zorder=layer,
-    )
+    halo = [withStroke(linewidth=3.4, foreground="white")]
+    axes.plot(*center, "x", color=color, ms=10, mew=1.8, path_effects=halo, zorder=layer)
     _write_beside(axes, str(label), center, (10, 0), color=color, weight="bold", size=8, ha="center")
 
 
@@ -157,17 +143,9 @@ def draw_chart(axes: Axes, recording: Recording, reached: HalfStep) -> None:
     _style_axes(axes)
     axes.plot(x, inertias, ":", color=RULE)
     axes.plot(x[:done], inertias[:done], color=ACCENT, lw=1.4)
-    axes.plot(x[:done:2], inertias[:done:2], "o", color=ACCENT, ms=4, label="after assign", clip_on=False)
-    axes.plot(
-        x[1:done:2],
-        inertias[1:done:2],
-        "D",
-        color=ACCENT,
-        mfc="white",
-        ms=4,
-        label="after move",
-        clip_on=False,
-    )
+    dots: dict[str, Any] = {"color": ACCENT, "ms": 4, "clip_on": False}
+    axes.plot(x[:done:2], inertias[:done:2], "o", label="after assign", **dots)
+    axes.plot(x[1:done:2], inertias[1:done:2], "D", mfc="white", label="after move", **dots)
     axes.set_ylim(0, 1.08 * inertias[0] or 1)
     axes.locator_params(axis="x", integer=True, min_n_ticks=1)
     axes.set_xlabel("round", size=7, color=SOFT, labelpad=2)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from textwrap import fill, shorten
+from textwrap import fill
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -23,16 +23,21 @@ from centra.explainer.printing.drawing import (
     phase,
     trails_at,
 )
-from centra.explainer.round_table import table_lines
+from centra.explainer.printing.fonts import FallbackFonts
+from centra.explainer.round_table import row_lines
 from centra.explainer.textbook import source
 from centra.explainer.textbook.recording import TABLE_HEADINGS, HalfStep, Recording
+from centra.explainer.textbook.wording import cut_short
 
+TITLE = "k-means, step by step"
+LEGEND = "× centre    ··· its trail    shapes: clusters"
 # All lengths are in points, from the top left corner of an A4 page.
 WIDTH, HEIGHT, MARGIN = 595, 842, 50
-BOTTOM = HEIGHT - 62
+BOTTOM, FOOTER = HEIGHT - 62, HEIGHT - 38
 PANELS_PER_PAGE = 6
 MAX_PANELS = 12  # a longer run shows its first steps and its last
 TABLE_LINE = 15
+CONTINUED_TOP = 104  # of the table on its later pages
 TABLE_COLUMNS = (78, 130, 170, 188, 385, 465, 545)  # where each column ends; the centres' is where it begins
 NOTES = {
     "kmeans": (
@@ -60,14 +65,19 @@ NOTES = {
 
 
 def write_handout(recording: Recording, path: Path) -> None:
-    with matplotlib.rc_context(STYLE), PdfPages(path, metadata={"Title": "k-means, step by step"}) as pdf:  # type: ignore[arg-type]
+    fonts = FallbackFonts()
+    with matplotlib.rc_context(STYLE):
         pages = [_listing_page(recording), *_step_pages(recording), *_table_pages(recording)]
         for number, page in enumerate(pages, 1):
-            page.text(MARGIN, HEIGHT - 38, "k-means, step by step · centra explain", size=7.5, color=SOFT)
-            page.text(
-                WIDTH - MARGIN, HEIGHT - 38, f"{number} / {len(pages)}", size=7.5, color=SOFT, ha="right"
-            )
-            pdf.savefig(page.figure)
+            page.text(MARGIN, FOOTER, f"{TITLE} · centra explain", size=7.5, color=SOFT)
+            page.text(WIDTH - MARGIN, FOOTER, f"{number} / {len(pages)}", size=7.5, color=SOFT, ha="right")
+            fonts.apply(page.figure)
+        # Type 42 looks best, but is valid only for TrueType outlines, which an installed font may not have.
+        matplotlib.rcParams["pdf.fonttype"] = 3 if fonts.families else 42
+        with PdfPages(path, metadata={"Title": TITLE}) as pdf:
+            for page in pages:
+                pdf.savefig(page.figure)
+    fonts.warn_of_missing()
 
 
 class _Page:
@@ -75,8 +85,8 @@ class _Page:
         self.figure = Figure(figsize=(WIDTH / 72, HEIGHT / 72))
         self.text(MARGIN, MARGIN, heading, size=size, family="serif", weight="bold")
 
-    def text(self, x: float, y: float, text: str, **look: object) -> None:
-        self.figure.text(x / WIDTH, 1 - y / HEIGHT, text, look, va="top", linespacing=1.4)
+    def text(self, x: float, top: float, text: str, **look: object) -> None:
+        self.figure.text(x / WIDTH, 1 - top / HEIGHT, text, look, va="top", linespacing=1.4)
 
     def line(self, x: float, baseline: float, text: str, **look: object) -> None:
         self.figure.text(x / WIDTH, 1 - baseline / HEIGHT, text, look)
@@ -98,34 +108,31 @@ def _box(x: float, y: float, width: float, height: float) -> tuple[float, float,
 
 
 def _listing_page(recording: Recording) -> _Page:
-    scene, page = recording.scene, _Page("k-means, step by step", size=24)
-    page.text(
-        MARGIN, 86, f"{shorten(scene.title, 44)}: {recording.summary()}", size=11, color=ACCENT, weight="bold"
-    )
-    teaches = fill(scene.teaches, 104, max_lines=5)
+    scene, page = recording.scene, _Page(TITLE, size=24)
+    subtitle = f"{cut_short(scene.title, 44)}: {recording.summary()}"
+    page.text(MARGIN, 86, subtitle, size=11, color=ACCENT, weight="bold")
+    teaches = fill(scene.teaches, 104, max_lines=8)
     page.text(MARGIN, 105, teaches, color=SOFT)
     top = 136 + 12.6 * teaches.count("\n")
     spacing = (BOTTOM - top - 20) / len(source.LINES)
     page.shade(MARGIN, top, 336, BOTTOM - top)
     for number, line in enumerate(source.LINES, 1):
-        y = top + 7 + number * spacing
-        code, hash_sign, comment = line.partition("#")
-        defines = code.startswith("def ")
-        look = {"size": 7.9, "family": "monospace"}
-        page.line(MARGIN + 18, y, str(number), size=6, color=SOFT, ha="right")
-        page.line(
-            MARGIN + 28,
-            y,
-            code,
-            color=ACCENT if defines else INK,
-            weight="bold" if defines else "normal",
-            **look,
-        )
-        page.line(MARGIN + 28, y, " " * len(code) + hash_sign + comment, color=SOFT, style="italic", **look)
-        if defines and (note := NOTES.get(code[4:].partition("(")[0])):
-            page.line(400, y, note[0], weight="bold", color=ACCENT, family="serif")
-            page.text(400, y + 6, fill(note[1], 33), size=8, family="serif")
+        _listing_line(page, top + 7 + number * spacing, number, line)
     return page
+
+
+def _listing_line(page: _Page, y: float, number: int, line: str) -> None:
+    code, hash_sign, comment = line.partition("#")
+    defines = code.startswith("def ")
+    look = {"size": 7.9, "family": "monospace"}
+    emphasis = {"color": ACCENT, "weight": "bold"} if defines else {}
+    page.line(MARGIN + 18, y, str(number), size=6, color=SOFT, ha="right")
+    page.line(MARGIN + 28, y, code, **look, **emphasis)
+    page.line(MARGIN + 28, y, " " * len(code) + hash_sign + comment, color=SOFT, style="italic", **look)
+    if defines and (note := NOTES.get(code.removeprefix("def ").partition("(")[0])):
+        heading, body = note
+        page.line(400, y, heading, family="serif", **emphasis)
+        page.text(400, y + 6, fill(body, 33), size=8, family="serif")
 
 
 def _key_steps(recording: Recording) -> list[HalfStep]:
@@ -138,14 +145,7 @@ def _step_pages(recording: Recording) -> Iterator[_Page]:
     halves, layout = _key_steps(recording), recording.layout()
     for first in range(0, len(halves), PANELS_PER_PAGE):
         page = _Page("The key steps, continued" if first else "The key steps")
-        page.line(
-            WIDTH - MARGIN,
-            MARGIN + 12,
-            "× centre    ··· its trail    shapes: clusters",
-            size=7.5,
-            color=SOFT,
-            ha="right",
-        )
+        page.line(WIDTH - MARGIN, MARGIN + 12, LEGEND, size=7.5, color=SOFT, ha="right")
         for i, half in enumerate(halves[first : first + PANELS_PER_PAGE]):
             x, y = MARGIN + 258 * (i % 2), 92 + 238 * (i // 2)
             view = recording.view_at(half)
@@ -167,16 +167,20 @@ def _table_pages(recording: Recording) -> Iterator[_Page]:
     page.line(MARGIN, 126, "Inertia never rises", weight="bold", color=ACCENT)
     draw_chart(page.axes(MARGIN + 32, 142, WIDTH - 2 * MARGIN - 32, 210), recording, recording.halves[-1])
     y = _table_head(page, 420)
-    for cells in table_lines(recording):
-        if y > BOTTOM:
-            yield page
-            page = _Page("Round by round, continued")
-            y = _table_head(page, 90)
-        elif cells[0] not in ("", "1"):
-            page.rule(y - 7)
-            y += 8
-        _table_line(page, y, cells, color=INK)
-        y += TABLE_LINE
+    for row in recording.rounds:
+        lines = row_lines(row)
+        height = TABLE_LINE * (len(lines) - 1)
+        # A round starts a new page to stay whole, unless no page could hold it.
+        needed = height if CONTINUED_TOP + 20 + height <= BOTTOM else 0
+        for index, cells in enumerate(lines):
+            if y + (0 if index else needed) > BOTTOM:
+                yield page
+                page = _Page("Round by round, continued")
+                y = _table_head(page, CONTINUED_TOP)
+            _table_line(page, y, cells, color=INK)
+            y += TABLE_LINE
+        page.rule(y - 7)
+        y += 8
     yield page
 
 

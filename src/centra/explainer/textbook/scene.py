@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from string import ascii_uppercase
 
 from .wording import counted, plain
@@ -15,6 +16,7 @@ MAX_CLUSTERS = 8
 MAX_FEATURES = 2
 MAX_ROUNDS = 300
 MAX_COORDINATE = 1e100  # squares and their sums stay finite
+_CELL = re.compile(r"[^\s,=()\[\]]+")
 
 
 @dataclass(frozen=True)
@@ -95,13 +97,20 @@ def _coordinate(cell: object, where: str) -> float:
 
 
 def parse_points(lines: Iterable[str], noun: str = "point") -> tuple[list[Point], list[str]]:
-    """Read a point a line, such as `1 2`, `(1, 2)`, `A 1 2` or `New York: 1, 2`. Returns points and names."""
+    """Read a point a line, such as `1 2`, `(1, 2)`, `A 1 2` or `Route 66: 1, 2`. Returns points and names."""
     rows, names = [], []
     for line in filter(str.strip, lines):
         name, colon, rest = line.rpartition(":")
-        cells = re.findall(r"[^\s,=()\[\]]+", rest)
-        if not colon and cells and cells[0][0].isalpha() and cells[0].lower() not in ("nan", "inf"):
-            name = cells.pop(0)
+        cells = _CELL.findall(rest)
+        if not colon:
+            # Past a comma, a word is a mistyped coordinate; so is the last word before one.
+            n_words = max(len(_CELL.findall(rest.partition(",")[0])) - 1, 1)
+            words = list(takewhile(_is_word, cells[:n_words]))
+            name, cells = " ".join(words), cells[len(words) :]
         rows.append(cells)
         names.append(name)
     return check_points(rows, noun), complete_names(names)
+
+
+def _is_word(cell: str) -> bool:
+    return cell[0].isalpha() and cell.lower() not in ("nan", "inf")

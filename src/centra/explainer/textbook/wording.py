@@ -30,6 +30,10 @@ def series(words: Sequence[str], limit: int = 6) -> str:
     return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
 
 
+def cut_short(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
 def literal(value: Any) -> str:
     """A variable's value, written like Python but rounded."""
     if isinstance(value, float):

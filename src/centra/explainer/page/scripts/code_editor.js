@@ -14,6 +14,9 @@ export function setUpCodeEditor(area, gutter, onSubmit) {
   };
   area.addEventListener("input", number);
   area.addEventListener("scroll", number);
+  // Someone who is only tabbing through the page must not be caught here, nor change the draft.
+  area.addEventListener("focus", () => (tabLeaves = true));
+  for (const use of ["click", "input"]) area.addEventListener(use, () => (tabLeaves = false));
   area.addEventListener("keydown", (event) => {
     const leaving = tabLeaves;
     if (event.key !== "Shift") tabLeaves = event.key === "Escape";

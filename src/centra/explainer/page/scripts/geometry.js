@@ -1,4 +1,5 @@
-// From the data's coordinates to pixels: scales, ticks and the outlines of cells.
+// From the data's coordinates to pixels: scales and the outlines of cells.
+import { tidy } from "numbers";
 
 const PADDING = { left: 44, right: 8, top: 6, bottom: 22, title: 16 };
 const BAND = { above: 130, below: 66 }; // the strip that a number line's cells cover
@@ -81,22 +82,3 @@ function clip(polygon, side) {
 
 export const between = (from, to, share) => from.map((value, axis) => value + (to[axis] - value) * share);
 export const polyline = (pixels) => pixels.map((pixel, i) => `${i ? "L" : "M"}${pixel}`).join("");
-const tidy = (value) => Number(value.toPrecision(14));
-
-/** About `count` round values between `low` and `high`. */
-export function ticks(low, high, count) {
-  const rough = (high - low) / Math.max(count, 2);
-  if (!(rough > 0)) return [];
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough * 0.75);
-  const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => tidy((first + i) * step));
-}
-
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 12 });
-
-export function tickText(value) {
-  const size = Math.abs(value);
-  if (size >= 1e15 || (size > 0 && size < 1e-4)) return value.toExponential();
-  return (size >= 1e4 ? compact.format(value) : `${value}`).replace("-", "−");
-}

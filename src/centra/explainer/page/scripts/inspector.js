@@ -1,7 +1,7 @@
 // The listing's current line, the call stack, the variables, and the tables of centres, points and rounds.
 import { byId, html, reveal } from "dom";
 import { badge } from "marks";
-import { percent } from "picture";
+import { percent } from "numbers";
 
 const LISTED_POINTS = 200; // a longer table would slow each step, and nobody reads it
 

@@ -38,6 +38,7 @@ function draw(overrides = {}, glide = false) {
 function introduce(recording) {
   document.body.classList.toggle("replay", !recording.script);
   byId("teaches").textContent = recording.scene.teaches;
+  foldIntroduction(true);
   byId("picture-note").textContent = [
     "✕ centre · dotted: trail",
     !recording.projected && "dashed: border",
@@ -47,6 +48,14 @@ function introduce(recording) {
     .filter(Boolean)
     .join(" · ");
   picture.load(recording);
+}
+
+/** The notes on a user's table can be long enough to push the picture off a phone's screen. */
+function foldIntroduction(folded) {
+  const text = byId("teaches");
+  text.classList.toggle("folded", folded);
+  byId("unfold").hidden = folded && text.scrollHeight <= text.clientHeight;
+  byId("unfold").textContent = folded ? "More" : "Less";
 }
 
 async function unpack(packed) {
@@ -82,5 +91,7 @@ for (const button of all("[data-jump]")) {
 byId("example").append(...pageData.examples.map(({ id, title }) => html("option", { value: id }, title)));
 if (recall(editKey)) byId("example").append(editOption);
 byId("example").value = pageData.opening;
+byId("unfold").onclick = () => foldIntroduction(!byId("teaches").classList.contains("folded"));
+addEventListener("resize", () => foldIntroduction(byId("teaches").classList.contains("folded")));
 byId("example").onchange = showExample;
 showExample();

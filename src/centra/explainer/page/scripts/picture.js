@@ -1,7 +1,8 @@
 // Draws points, centres, trails, lines and cells into an <svg>.
 import { svg } from "dom";
-import { between, polyline, Scale, ticks, tickText } from "geometry";
+import { between, polyline, Scale } from "geometry";
 import { hue, outline } from "marks";
+import { percent, ticks, tickText } from "numbers";
 
 const GLIDE_MS = 380;
 const LONGEST_NAME = 14;
@@ -119,7 +120,8 @@ export class Picture {
       if (node.lastChild.tagName !== "text") return;
       const name = this.recording.scene.names[i];
       const short = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
-      node.lastChild.textContent = chances ? percent(chances[i]) : short;
+      // A point that was drawn has no chance left, and the sentence calls it by name.
+      node.lastChild.textContent = chances?.[i] ? percent(chances[i]) : short;
     });
   }
 
@@ -203,5 +205,3 @@ function centerNode(j) {
     svg("text", { y: 1 }, `${j}`),
   );
 }
-
-export const percent = (chance) => `${(100 * chance).toFixed(chance > 0 && chance < 0.1 ? 1 : 0)}%`;

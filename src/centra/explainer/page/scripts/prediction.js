@@ -57,7 +57,7 @@ export class Prediction {
     const { labels, asked } = this.quiz;
     const { scene, places } = this.player.recording;
     byId("quiz-question").textContent =
-      `Which centre will ${scene.names[asked]}, at ${places[asked]}, join? (${asked + 1} of ${labels.length})`;
+      `Which centre will ${scene.names[asked]}, at ${places[asked]}, join? (${asked + 1}\u00a0of\u00a0${labels.length})`;
     byId("say").textContent = remark;
     this.draw({
       labels: labels.map((label, i) => (i < asked ? label : null)),
