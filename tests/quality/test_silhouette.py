@@ -161,3 +161,9 @@ def test_memory_grows_with_the_rows_alone(k):
 def test_names_what_is_wrong_with_the_input(X, labels, options, message):
     with pytest.raises(ValueError, match=message):
         silhouette_score(X, labels, **options)
+
+
+@pytest.mark.parametrize("missing", [None, np.nan])
+def test_a_missing_text_label_is_named_by_its_row(missing):
+    with pytest.raises(ValueError, match="in row 2"):
+        silhouette_score(np.eye(4), np.array(["a", "b", missing, "a"], dtype=object))

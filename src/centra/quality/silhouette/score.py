@@ -1,5 +1,6 @@
 """Rousseeuw's silhouette: how much nearer each row is to its own cluster than to the next."""
 
+import math
 from numbers import Integral
 from typing import Any
 
@@ -40,14 +41,8 @@ def silhouette_score(
     **kwds
         Go to the metric.
     """
-    X, labels = checked_rows(X), np.asarray(labels)
-    labels = labels[:, 0] if labels.shape[1:] == (1,) else labels
-    if labels.shape != X.shape[:1]:
-        raise ValueError(
-            f"labels must hold one label for each of the {X.shape[0]} rows; got shape {labels.shape}"
-        )
-    if labels.dtype.kind == "f" and np.isnan(labels).any():
-        raise ValueError(f"labels holds NaN in row {np.isnan(labels).argmax()}; leave such rows out")
+    X = checked_rows(X)
+    labels = _checked_labels(labels, X.shape[0])
     if metric == "precomputed":
         _check_distances(X)
     if sample_size is not None:
@@ -73,6 +68,22 @@ def mean_silhouette(
     larger = np.maximum(to_own, to_next)
     scores = np.divide(to_next - to_own, larger, out=np.zeros(len(labels)), where=(larger > 0) & (others > 0))
     return float(np.average(scores, weights=weights))
+
+
+def _checked_labels(given: Any, n_rows: int) -> np.ndarray:
+    labels = np.asarray(given)
+    labels = labels[:, 0] if labels.shape[1:] == (1,) else labels
+    if labels.shape != (n_rows,):
+        raise ValueError(
+            f"labels must hold one label for each of the {n_rows} rows; got shape {labels.shape}"
+        )
+    if labels.dtype.kind in "fO":
+        for row, label in enumerate(labels.tolist()):
+            if label is None or (isinstance(label, float) and math.isnan(label)):
+                raise ValueError(
+                    f"labels holds {'None' if label is None else 'NaN'} in row {row}; leave such rows out"
+                )
+    return labels
 
 
 def _check_distances(X: Any) -> None:
