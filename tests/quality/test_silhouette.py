@@ -167,3 +167,8 @@ def test_names_what_is_wrong_with_the_input(X, labels, options, message):
 def test_a_missing_text_label_is_named_by_its_row(missing):
     with pytest.raises(ValueError, match="in row 2"):
         silhouette_score(np.eye(4), np.array(["a", "b", missing, "a"], dtype=object))
+
+
+def test_agrees_with_scikit_learn_on_a_great_many_pairs():
+    X, labels = np.random.default_rng(0).normal(size=(1500, 3)), np.arange(1500) // 2
+    assert silhouette_score(X, labels) == pytest.approx(metrics.silhouette_score(X, labels), abs=1e-6)

@@ -55,6 +55,14 @@ def test_far_more_columns_than_rows_make_no_clusters_and_hide_none(n_features):
     assert [choose_k(X, random_state=0).k for X in (noise, groups)] == [1, 3]
 
 
+@pytest.mark.parametrize("k", [2, 3, 4])
+def test_stray_answers_do_not_split_the_groups_of_a_yes_no_survey(k):
+    rng = np.random.default_rng(k)
+    typical = rng.random((k, 20)) < 0.5
+    answers = typical[rng.integers(k, size=300)] ^ (rng.random((300, 20)) < 0.05)
+    assert choose_k(answers, random_state=0).k == k
+
+
 def test_sees_the_clusters_inside_groups_where_the_silhouette_sees_the_groups():
     centers = [[0, 0], [0, 10], [300, 0], [300, 10]]
     choice = choose_k(datasets.make_blobs(400, centers=centers, random_state=0)[0], random_state=0)

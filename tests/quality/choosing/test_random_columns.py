@@ -57,6 +57,11 @@ def test_whole_numbers_that_fall_into_groups_by_themselves_mark_clusters(rng):
     assert choose_k(np.column_stack([values, rng.normal(size=N_ROWS)]), random_state=0).k == 2
 
 
+def test_a_rounded_measurement_with_two_peaks_marks_clusters(rng):
+    values = np.round(rng.normal(0, 0.9, N_ROWS) + 5 * rng.integers(2, size=N_ROWS))
+    assert choose_k(np.column_stack([values, rng.normal(size=N_ROWS)]), random_state=0).k == 2
+
+
 def test_a_lone_column_of_two_values_is_two_clusters():
     assert choose_k([[0, 7], [1, 7]] * 50, random_state=0).k == 2
 

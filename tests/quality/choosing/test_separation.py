@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from centra.quality.choosing.separation import APART, separation
+from centra.quality.choosing.separation import APART, rounding_variances, separation
 
 N_ROWS = 20_000
 
@@ -27,3 +27,12 @@ def test_noisy_features_and_a_wide_cluster_elsewhere_do_not_hide_a_gap():
 def test_few_rows_in_many_dimensions_are_not_apart_by_chance():
     X = np.random.default_rng(0).normal(size=(20, 500))
     assert separation(X, np.arange(20) % 2, np.ones(20)) < APART
+
+
+def test_neighbouring_whole_numbers_lie_as_far_apart_as_the_halves_of_a_block():
+    rng = np.random.default_rng(0)
+    flags = rng.integers(2, size=N_ROWS)
+    rows = np.column_stack([7 * flags, rng.normal(size=N_ROWS)])
+    assert separation(rows, flags, np.ones(N_ROWS), rounding_variances(rows)) == pytest.approx(
+        3**0.5, rel=0.01
+    )

@@ -8,7 +8,14 @@ from numpy.typing import NDArray
 
 from centra.clustering import Clustering
 from centra.quality.choosing.noise import NoiseModel, Shape
-from centra.quality.choosing.separation import APART, CONVINCING, DISTINCT, FAR_APART, separation
+from centra.quality.choosing.separation import (
+    APART,
+    CONVINCING,
+    DISTINCT,
+    FAR_APART,
+    rounding_variances,
+    separation,
+)
 from centra.quality.choosing.sweep import Sweeper
 from centra.quality.sampling import Sample
 
@@ -94,7 +101,8 @@ def _measures(
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """For each fit, the log of how many times it divides the inertia, and its separation."""
     shares = np.array([found.inertia / fits[0].inertia for found in fits])
-    separations = np.array([separation(rows, found.labels, weights) for found in fits])
+    rounding = rounding_variances(rows)
+    separations = np.array([separation(rows, found.labels, weights, rounding) for found in fits])
     return -np.log(np.maximum(shares, LEAST_SHARE)), separations
 
 

@@ -7,17 +7,20 @@ for each row. Such a column marks clusters only where another column agrees with
 import numpy as np
 from numpy.typing import NDArray
 
+from centra.quality.choosing.separation import FEWEST_ROWS_PER_VALUE
 from centra.quality.choosing.sweep import Sweeper
 from centra.quality.sampling import Sample, number_distinct
 
 # With more values than this, a column is as good as continuous.
 MOST_VALUES = 12
-# With fewer rows for each value, or in all, a real dependence could not show.
-FEWEST_ROWS_PER_VALUE, FEWEST_ROWS = 5, 20
+# In fewer rows than this, a real dependence could not show.
+FEWEST_ROWS = 20
 # Among more discrete columns than this none sets rows apart by itself, and testing all pairs is slow.
 MOST_DISCRETE = 64
 # A step this many times those beside it parts a column's own values into groups, as in 1, 2, 3, 20, 21.
 WIDE_STEP = 2.5
+# So does a value this many times rarer than one on each side, unless there are so few that they may be codes.
+DEEP_VALLEY, MOST_CATEGORIES = 8, 5
 # How often each of the two tests takes a random column for a related one.
 FALSE_ALARM = 0.001
 # More bins and cells show finer dependence, but need more rows.
@@ -56,11 +59,17 @@ def random_columns(sample: Sample, sweeper: Sweeper) -> list[int]:
 
 
 def _is_discrete(column: NDArray[np.float64], n_rows: float) -> bool:
-    values = np.unique(column)
-    if len(values) > min(MOST_VALUES, n_rows / FEWEST_ROWS_PER_VALUE):
-        return False
+    values, counts = np.unique(column, return_counts=True)
+    return len(values) <= min(MOST_VALUES, n_rows / FEWEST_ROWS_PER_VALUE) and not _has_groups(values, counts)
+
+
+def _has_groups(values: NDArray[np.float64], counts: NDArray[np.intp]) -> bool:
+    """Whether a column's values fall into groups by themselves, as a rounded measurement's may."""
     steps = np.diff(values)
-    return not (steps[1:-1] > WIDE_STEP * np.maximum(steps[:-2], steps[2:])).any()
+    if (steps[1:-1] > WIDE_STEP * np.maximum(steps[:-2], steps[2:])).any():
+        return True
+    lower_peak = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
+    return len(values) > MOST_CATEGORIES and bool((lower_peak > DEEP_VALLEY * counts).any())
 
 
 def _bins(column: NDArray[np.float64]) -> NDArray[np.intp]:

@@ -21,6 +21,8 @@ NARROWEST_SHARE = 2.0**-90
 MOST_TASKS = 64
 # Fewer multiplications than this are not worth a task.
 TASK_WORK = 4_000_000
+# The kernel pays for each pair of clusters, which outweighs its speed where they are many and tiny.
+MANY_CLUSTERS, FEW_MEMBERS = 500, 4
 SCIPY_NAMES = {"manhattan": "cityblock", "l1": "cityblock", "l2": "euclidean"}
 
 
@@ -39,7 +41,9 @@ def distance_sums(
 ) -> DistanceSums:
     """Both results share an arbitrary unit. Labels run from 0 without a gap; weights are at most 1."""
     metric = SCIPY_NAMES.get(metric, metric)
-    if metric == "euclidean" and not options and not is_sparse(X):
+    n_clusters = labels.max() + 1
+    is_fragmented = n_clusters > MANY_CLUSTERS and len(labels) < FEW_MEMBERS * n_clusters
+    if metric == "euclidean" and not options and not is_sparse(X) and not is_fragmented:
         rows = read_only(np.ascontiguousarray(X, row_dtype(X.dtype)))
         sums = _by_kernel(rows, labels, weights, n_threads)
         if sums is not None:
