@@ -64,7 +64,7 @@ def _preset_example(name: str) -> dict[str, str]:
 
 def _read_files(folder: Traversable, suffix: str) -> dict[str, str]:
     """The text of each such file in or below `folder`, by its relative path."""
-    texts = {}
+    texts: dict[str, str] = {}
     for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
         if entry.is_dir():
             texts |= {f"{entry.name}/{path}": text for path, text in _read_files(entry, suffix).items()}

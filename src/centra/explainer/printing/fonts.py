@@ -42,18 +42,18 @@ class FallbackFonts:
             )
 
     def _search(self, wanted: set[str]) -> None:
-        for font in _installed_fonts() if wanted else ():
+        for path, font in _installed_fonts() if wanted else ():
             if any(font.get_char_index(ord(letter)) for letter in wanted):
-                font_manager.fontManager.addfont(font.fname)  # matplotlib's list may be older than the font
+                font_manager.fontManager.addfont(path)  # matplotlib's list may be older than the font
                 self.families.append(font.family_name)
-                self.known |= _letters_in(font.fname)
+                self.known |= _letters_in(path)
                 wanted -= self.known
                 if not wanted:
                     return
         self.missing |= wanted
 
 
-def _installed_fonts() -> Iterator[FT2Font]:
+def _installed_fonts() -> Iterator[tuple[str, FT2Font]]:
     """Those of regular style that have outlines, in a fixed order."""
     for path in sorted(font_manager.findSystemFonts()):
         try:
@@ -63,7 +63,7 @@ def _installed_fonts() -> Iterator[FT2Font]:
         # A last-resort font claims every letter, and draws a box for each.
         is_real = "lastresort" not in font.family_name.lower().replace(" ", "")
         if font.scalable and is_real and not any(word in font.style_name for word in ("Bold", "Italic")):
-            yield font
+            yield path, font
 
 
 @lru_cache

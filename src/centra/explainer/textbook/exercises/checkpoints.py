@@ -27,7 +27,7 @@ CHECKPOINTS = {
     "assign": Checkpoint(
         task="Return a list with, for each point, the index of its nearest centre. "
         "A tie goes to the lowest index. Leave the inputs unchanged.",
-        example="assign([[0, 0], [2, 0], [8, 0]], [[0, 0], [8, 0]])\n→ [0, 0, 1]",
+        example="assign([[0, 0], [2, 0], [8, 0]],\n       [[0, 0], [8, 0]])\n→ [0, 0, 1]",
         starter="def assign(points, centers):\n    labels = []\n    # Find each point's nearest centre.\n"
         "    return labels\n",
         hint="For one point, list its squared distance to every centre. "
@@ -40,7 +40,7 @@ CHECKPOINTS = {
     "update": Checkpoint(
         task="Return a new list of centres, each the mean of its cluster's points. "
         "A cluster without points keeps its old centre. Leave the inputs unchanged.",
-        example="update([[0, 0], [2, 0]], [0, 0], [[0, 0], [8, 0]])\n→ [[1.0, 0.0], [8, 0]]",
+        example="update([[0, 0], [2, 0]], [0, 0],\n       [[0, 0], [8, 0]])\n→ [[1.0, 0.0], [8, 0]]",
         starter="def update(points, labels, old_centers):\n    centers = []\n"
         "    # Find each cluster's mean.\n    return centers\n",
         hint="Gather the points whose label is j. If there are any, zip(*group) gives their values one axis "
