@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn import metrics
 
 from centra import silhouette_score
-from centra.quality.silhouette import mean_silhouette
+from centra.quality.silhouette.score import mean_silhouette
 
 
 def blobs(n_rows, n_features, k, seed=0):
@@ -161,3 +161,14 @@ def test_memory_grows_with_the_rows_alone(k):
 def test_names_what_is_wrong_with_the_input(X, labels, options, message):
     with pytest.raises(ValueError, match=message):
         silhouette_score(X, labels, **options)
+
+
+@pytest.mark.parametrize("missing", [None, np.nan])
+def test_a_missing_text_label_is_named_by_its_row(missing):
+    with pytest.raises(ValueError, match="in row 2"):
+        silhouette_score(np.eye(4), np.array(["a", "b", missing, "a"], dtype=object))
+
+
+def test_agrees_with_scikit_learn_on_a_great_many_pairs():
+    X, labels = np.random.default_rng(0).normal(size=(1500, 3)), np.arange(1500) // 2
+    assert silhouette_score(X, labels) == pytest.approx(metrics.silhouette_score(X, labels), abs=1e-6)
