@@ -9,8 +9,9 @@ demo: .venv/with-nothing
 test: .venv/with-test
 	$(BIN)/pytest -n auto
 
-# The kernels again, as AVX2 and as baseline processors run them.
+# The kernels again, as AVX-512, AVX2 and baseline processors run them.
 test-targets: .venv/with-test
+	$(BIN)/pytest -n auto -p imitate_avx512 tests/kernels
 	NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES= $(BIN)/pytest -n auto tests/kernels tests/test_rounds.py
 	NUMBA_CPU_NAME=generic NUMBA_CPU_FEATURES= $(BIN)/pytest -n auto tests/kernels tests/test_rounds.py
 

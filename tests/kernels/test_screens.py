@@ -80,7 +80,7 @@ def test_within_lists_exactly_the_pairs_below_their_limits(screen, dtype, proble
     assert len(pairs.rows) == np.isfinite(found).sum()
 
 
-@pytest.mark.parametrize("kind", ["noise", "tight groups", "huge offset", "ties"])
+@pytest.mark.parametrize("kind", ["noise", "tight groups", "near ties", "ties"])
 @pytest.mark.parametrize("n_features", [2, 9])
 def test_leads_stay_true_through_a_long_descent(kind, n_features):
     X = awkward_rows(kind, 1, 8000, n_features, np.float32)
