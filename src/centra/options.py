@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Collection, Mapping
+from contextlib import nullcontext
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -20,6 +21,8 @@ RandomState = int | np.random.Generator | np.random.RandomState | None
 
 DEFAULT_TOL = 1e-4
 _RESTARTS_OF_RANDOM_STARTS = 10  # as in scikit-learn
+#: For fits that draw nothing. Making a generator would be a tenth of the time of a small one.
+_UNUSED_GENERATOR = np.random.default_rng(0)
 
 
 def whole_number(name: str, value: Any, least: int) -> int:
@@ -75,7 +78,7 @@ def _checked_centers(given: Any, data: Dataset, n_clusters: int) -> NDArray:
                 f"The shape of the initial centers {matrix.shape} "
                 f"does not match the number of {what} {wanted}."
             )
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore") if matrix.dtype != data.dtype else nullcontext():
         centers = np.array(matrix, data.dtype, order="C")
     checked_magnitudes(read_only(centers), name="init")
     return centers
@@ -159,6 +162,7 @@ class Options(NamedTuple):
             unit=one_of("metric", given["metric"], ("euclidean", "cosine")) == "cosine",
         )
         starting = checked_start(given["init"], X, rules)
+        effort, seed = starting.effort(given.get("refine", False)), given["random_state"]
         size_min, size_max = given.get("size_min"), given.get("size_max")
         return cls(
             n_clusters=whole_number("n_clusters", given["n_clusters"], 1),
@@ -167,11 +171,11 @@ class Options(NamedTuple):
             max_iter=whole_number("max_iter", given["max_iter"], 0),
             tol=non_negative("tol", given["tol"]),
             rules=rules,
-            effort=starting.effort(given.get("refine", False)),
+            effort=effort,
             size_min=None if size_min is None else whole_number("size_min", size_min, 0),
             size_max=None if size_max is None else whole_number("size_max", size_max, 1),
-            rng=generator(given["random_state"]),
-            is_seeded=given["random_state"] is not None,
+            rng=generator(seed) if seed is not None or starting.is_random or effort else _UNUSED_GENERATOR,
+            is_seeded=seed is not None,
             n_threads=thread_count(given["n_threads"]),
             memory=checked_memory(given.get("memory")),
             checkpoint=given.get("checkpoint"),

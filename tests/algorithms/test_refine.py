@@ -7,6 +7,7 @@ from awkward import KINDS, awkward_rows
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.datasets import load_iris
+from sklearn.metrics import adjusted_rand_score
 
 import centra
 
@@ -48,7 +49,7 @@ def test_tiny_weighted_problems_end_at_the_best_partition(seed):
 @given(
     st.sampled_from(sorted(KINDS)),
     st.integers(0, 999),
-    st.sampled_from([20, 1500]),
+    st.sampled_from([20, 1500, 9000]),
     st.sampled_from([2, 7, 19]),
     st.booleans(),
 )
@@ -71,6 +72,19 @@ def test_large_data_is_refined_too():
     best = reference.inertia(X, grid, planted)
     assert centra.fit(X, 100, init="random", n_init=1, random_state=0, refine=False).inertia > 1.2 * best
     assert centra.fit(X, 100, init="random", n_init=1, random_state=0).inertia < 1.001 * best
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_a_summary_keeps_small_distant_groups_and_ignores_threads(metric):
+    rng = np.random.default_rng(0)
+    planted = np.concatenate([rng.integers(8, size=30_000), np.arange(8, 12).repeat(3)])
+    middles = np.diag([10.0] * 8 + [3000.0] * 4)
+    X = middles[planted] + rng.standard_normal((len(planted), 12)) * (1 if metric == "euclidean" else 0.01)
+    options = {"init": X[:12], "metric": metric, "random_state": 0}
+    one, two = (centra.fit(X, 12, refine=True, n_threads=n, **options) for n in (1, 2))
+    assert adjusted_rand_score(planted, centra.fit(X, 12, **options).labels) < 0.99
+    assert adjusted_rand_score(planted, one.labels) == 1
+    np.testing.assert_array_equal(one.centers, two.centers)
 
 
 def test_a_given_start_is_refined_only_on_request():

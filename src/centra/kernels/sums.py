@@ -14,6 +14,7 @@ from centra.kernels.distance import prefetch_row, squared_distance
 from centra.kernels.jit import inline, kernel
 from centra.kernels.simd.lists import append_lanes, stack_list
 from centra.kernels.simd.operations import (
+    add_to,
     bits,
     cast,
     exact_fma,
@@ -41,25 +42,23 @@ class Sums(NamedTuple):
 
 
 @inline
-def deposit(sums: Sums, values: Any, run: int, gains: int, loses: int, n_limbs: int) -> None:
-    """Add a run of values to cluster `gains`, and take it from cluster `loses` unless that is negative."""
-    n_runs = sums.limbs.shape[1]
+def deposit(sums: Sums, values: Any, column: int, gains: int, loses: int, n_limbs: int) -> None:
+    """Add values, which lie within one run, to cluster `gains`; take them from `loses` unless negative."""
+    cluster_size, start = sums.limbs.shape[1] * n_limbs * RUN, (column & -RUN) * n_limbs + column % RUN
     for limb in range(n_limbs):
         part = (values + sums.cutters[limb]) - sums.cutters[limb]
         values -= part
-        at = ((gains * n_runs + run) * n_limbs + limb) * RUN
-        store(sums.limbs, at, load(sums.limbs, at, RUN) + part)
+        add_to(sums.limbs, gains * cluster_size + start + limb * RUN, part)
         if loses >= 0:
-            at = ((loses * n_runs + run) * n_limbs + limb) * RUN
-            store(sums.limbs, at, load(sums.limbs, at, RUN) - part)
+            add_to(sums.limbs, loses * cluster_size + start + limb * RUN, part * -1)
 
 
 @inline
-def deposit_weighted(sums: Sums, values: Any, weight: float, run: int, gains: int, loses: int) -> None:
+def deposit_weighted(sums: Sums, values: Any, weight: float, column: int, gains: int, loses: int) -> None:
     """The products' rounding errors are deposited too, so that equal rows average to themselves."""
     products = values * weight
-    deposit(sums, products, run, gains, loses, len(sums.cutters))
-    deposit(sums, exact_fma(values, weight, products * -1), run, gains, loses, len(sums.cutters))
+    deposit(sums, products, column, gains, loses, len(sums.cutters))
+    deposit(sums, exact_fma(values, weight, products * -1), column, gains, loses, len(sums.cutters))
 
 
 @inline
@@ -82,16 +81,9 @@ def _run_and_count(rows: NDArray, row: int, run: int) -> Any:
 @inline
 def _move_row(rows: NDArray, row: int, sums: Sums, gains: int, loses: int, n_limbs: int) -> None:
     last = sums.limbs.shape[1] - 1
-    for run in range(last):
-        deposit(
-            sums,
-            cast(load(rows, row * rows.shape[1] + run * RUN, RUN), np.float64),
-            run,
-            gains,
-            loses,
-            n_limbs,
-        )
-    deposit(sums, _run_and_count(rows, row, last), last, gains, loses, n_limbs)
+    for j in range(0, last * RUN, RUN):
+        deposit(sums, cast(load(rows, row * rows.shape[1] + j, RUN), np.float64), j, gains, loses, n_limbs)
+    deposit(sums, _run_and_count(rows, row, last), last * RUN, gains, loses, n_limbs)
 
 
 @inline
@@ -100,7 +92,7 @@ def _move(rows: NDArray, weights: NDArray, row: int, sums: Sums, gains: int, los
     n_limbs = len(sums.cutters)
     if len(weights):
         for run in range(sums.limbs.shape[1]):
-            deposit_weighted(sums, _run_and_count(rows, row, run), weights[row], run, gains, loses)
+            deposit_weighted(sums, _run_and_count(rows, row, run), weights[row], run * RUN, gains, loses)
     elif n_limbs == 1:  # as a constant, each of the usual counts gets a loop of its own
         _move_row(rows, row, sums, gains, loses, 1)
     elif n_limbs == 2:
@@ -140,7 +132,7 @@ def drain(source: Sums, into: Sums, first: int, last: int) -> None:
     for cluster in range(first, last):
         if source.touched[cluster]:
             for at in range(cluster * size, (cluster + 1) * size, RUN):
-                store(into.limbs, at, load(into.limbs, at, RUN) + load(source.limbs, at, RUN))
+                add_to(into.limbs, at, load(source.limbs, at, RUN))
                 store(source.limbs, at, splat(0.0, RUN))
             into.sizes[cluster] += source.sizes[cluster]
             into.touched[cluster] = True

@@ -29,33 +29,56 @@ _MERGE_WORK_AT_ONCE = 1 << 24
 
 def breathed(data: Dataset, best: Descent, rules: Rules, passes: float, rng: np.random.Generator) -> NDArray:
     """The best centres found in about `passes` passes over the rows. They have settled only roughly."""
-    centers, n_clusters = best.centers, len(best.centers)
+    found, n_clusters = best, len(best.centers)
     depth = min(
         max(int(n_clusters * _DEPTH_SHARE), _LEAST_DEPTH), n_clusters // 2, data.n_samples - n_clusters
     )
     while depth > 0 and passes > 0:
-        wider = descend(data, _split(data, centers, depth, rules, rng), rules, _ROUNDS, _TOL_AFTER_SPLIT)
+        wider = descend(data, _split(data, found, depth, rules, rng), rules, _ROUNDS, _TOL_AFTER_SPLIT)
         found = descend(data, _merge(data, wider.centers, depth, rules), rules, _ROUNDS, _TOL_AFTER_MERGE)
         # Comparing the centres with each other has no screen, so it counts for more than their number.
         passes -= wider.n_iter + found.n_iter + _PASSES_BESIDE_ROUNDS + 30 * n_clusters / data.n_samples
         if found.inertia >= best.inertia * (1 - _WORTHWHILE):
             depth = int(depth * _SHALLOWER)
-        best, centers = min(best, found, key=lambda descent: descent.inertia), found.centers
+        best = min(best, found, key=lambda descent: descent.inertia)
     return best.centers
 
 
-def _cluster_costs(block: Block, centers: NDArray, unit: float) -> NDArray:
-    """Each cluster's inertia in whole units, which add up alike however the rows are split into blocks."""
+def _weights(data: Dataset, centers: NDArray) -> NDArray:
+    return data.assign(centers).ledger.weights + 1e-300
+
+
+def _block_errors(block: Block, centers: NDArray, unit: float) -> NDArray:
     return np.bincount(block.labels, np.floor(row_costs(block, centers) / unit), len(centers))
 
 
-def _split(data: Dataset, centers: NDArray, count: int, rules: Rules, rng: np.random.Generator) -> NDArray:
+def _errors(data: Dataset, centers: NDArray, inertia: float) -> NDArray:
+    """Each cluster's part of the inertia, in whole units, which add up alike however the rows are split."""
+    unit = inertia * 2.0**-50 + 1e-300
+    return np.sum(data.map(_block_errors, centers, unit, labelled_by=centers), axis=0) * unit
+
+
+def _partners(data: Dataset, centers: NDArray) -> tuple[NDArray, NDArray]:
+    """For each cluster, the other that it costs least to merge with, and that cost."""
+    weights, partners, costs = (
+        _weights(data, centers),
+        np.empty(len(centers), np.int64),
+        np.empty(len(centers)),
+    )
+    step = max(_MERGE_WORK_AT_ONCE // centers.size, 1)
+
+    def find(first: int) -> None:
+        cheapest_partners(centers, weights, partners, costs, first, min(first + step, len(centers)))
+
+    run_parallel(find, range(0, len(centers), step), data.n_threads)
+    return partners, costs
+
+
+def _split(data: Dataset, now: Descent, count: int, rules: Rules, rng: np.random.Generator) -> NDArray:
     """`count` more centres: each of the worst clusters gets two."""
-    unit = data.costs(centers).inertia * 2.0**-50 + 1e-300
-    errors = np.sum(data.map(_cluster_costs, centers, unit, labelled_by=centers), axis=0) * unit
-    weights = data.assign(centers).ledger.weights
+    centers, errors = now.centers, _errors(data, now.centers, now.inertia)
     worst = np.argsort(-errors, kind="stable")[:count]
-    radii = np.sqrt(errors[worst] / np.maximum(weights[worst], 1e-300) / data.n_features)
+    radii = np.sqrt(errors[worst] / _weights(data, centers)[worst] / data.n_features)
     nudges = rng.standard_normal((count, data.n_features)) * radii[:, None] * _NUDGE / data.n_features
     wider = np.concatenate([centers, centers[worst] + nudges], dtype=data.dtype, casting="same_kind")
     wider[worst] -= nudges
@@ -64,16 +87,7 @@ def _split(data: Dataset, centers: NDArray, count: int, rules: Rules, rng: np.ra
 
 def _merge(data: Dataset, centers: NDArray, count: int, rules: Rules) -> NDArray:
     """`count` fewer centres. No cluster merges twice; if pairs run out, the least useful centres just go."""
-    weights = data.assign(centers).ledger.weights + 1e-300
-    partners, costs = np.empty(len(centers), np.int64), np.empty(len(centers))
-    step = max(_MERGE_WORK_AT_ONCE // centers.size, 1)
-    run_parallel(
-        lambda first: cheapest_partners(
-            centers, weights, partners, costs, first, min(first + step, len(centers))
-        ),
-        range(0, len(centers), step),
-        data.n_threads,
-    )
+    weights, (partners, costs) = _weights(data, centers), _partners(data, centers)
     merged, kept, free = centers.copy(), np.ones(len(centers), bool), np.ones(len(centers), bool)
     order = np.argsort(costs, kind="stable")
     for center in order.tolist():

@@ -22,6 +22,7 @@ from centra.kernels.simd.operations import (
     prefetch,
     splat,
     store,
+    store_upto,
 )
 
 _REGION_ROWS = REGION * TILE
@@ -55,7 +56,10 @@ def _settle(
 
 @inline
 def _place(tiles: Tiles, first: int, label: Any, placed: NDArray, labels: NDArray) -> None:
-    """Label a strip of rows. Only those that change are looked up in `labels`."""
+    """Label a strip of rows. If they are sorted, only those that change are looked up in `labels`."""
+    if len(placed) == 0:
+        store_upto(labels, first, len(labels) - first, label)
+        return
     changed = bits(label != load(placed, first, STRIP))
     if changed:
         store(placed, first, label)
@@ -104,7 +108,7 @@ def assign_tiles(
     near: Terms,
     scratch: tuple[NDArray, ...],
 ) -> None:
-    """Bring `labels`, `placed` (their copy in tile order) and `leads` up to date.
+    """Bring `labels`, `placed` (their copy in tile order, if that differs) and `leads` up to date.
 
     Leads pick each tile's centres if there are any, or else boxes do. With boxes, `near` is scratch for a
     region's centres; otherwise it is `everyone`.
@@ -143,6 +147,6 @@ def assign_tiles(
         for each in range(n_close):
             at = np.int64(close_calls[each])
             row, point = np.int64(tiles.order[at]), tiles.values[at // TILE, :-1, at % TILE]
-            placed[at] = labels[row] = _settle(
-                rows, row, centers, point, near, n_near, ceilings[at - start * TILE]
-            )
+            labels[row] = _settle(rows, row, centers, point, near, n_near, ceilings[at - start * TILE])
+            if len(placed):
+                placed[at] = labels[row]

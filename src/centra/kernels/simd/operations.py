@@ -50,6 +50,17 @@ def load(_: Any, array: Any, at: Any, lanes: Any) -> Any:
 
 
 @primitive
+def add_to(_: Any, array: Any, at: Any, vector: Any) -> Any:
+    """Add float lanes to as many elements of their own type."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        pointer = _pointer(context, builder, array, values, vector)
+        builder.store(builder.fadd(builder.load(pointer, align=1), values[2]), pointer, align=1)
+
+    return types.none(array, types.intp, vector), emit
+
+
+@primitive
 def load_upto(_: Any, array: Any, at: Any, count: Any, lanes: Any) -> Any:
     """Like `load`, but reads at most `count` elements; the other lanes are zero."""
     vector = Vector(array.dtype, lanes.literal_value)

@@ -9,7 +9,6 @@ from centra.kernels.jit import inline, kernel, subroutine
 from centra.kernels.simd.operations import (
     bits,
     cast,
-    lane_numbers,
     lane_sum,
     load,
     load_upto,
@@ -17,9 +16,8 @@ from centra.kernels.simd.operations import (
     pairwise_sum,
     splat,
     store,
-    where,
 )
-from centra.kernels.sums import RUN, Sums, count_move, deposit, deposit_weighted
+from centra.kernels.sums import Sums, count_move, deposit, deposit_weighted
 
 #: Columns that one word of an outline covers: a bit for each run of 8.
 WORD_COLUMNS = 64 * 8
@@ -153,11 +151,10 @@ def spread_rows(rows: Rows, numbers: NDArray, out: NDArray) -> None:
 def _move_value(
     value: float, column: int, weights: NDArray, row: int, sums: Sums, gains: int, loses: int
 ) -> None:
-    values = where(lane_numbers(RUN) == column % RUN, splat(value, RUN), 0.0)
     if len(weights):
-        deposit_weighted(sums, values, weights[row], column // RUN, gains, loses)
+        deposit_weighted(sums, splat(value, 1), weights[row], column, gains, loses)
     else:
-        deposit(sums, values, column // RUN, gains, loses, len(sums.cutters))
+        deposit(sums, splat(value, 1), column, gains, loses, len(sums.cutters))
 
 
 @kernel

@@ -107,7 +107,7 @@ class NarrowScreen(Screen):
             scores = aligned((len(self.centers) + 3, TILE), np.float32)
         elif self.pruning:
             near = Terms(*map(np.copy, self.everyone))
-        placed = np.full(len(tiles.order), -1, np.int32)
+        placed = np.full(len(tiles.boxes) * TILE, -1, np.int32)
         return _Notes(
             self,
             self.step,
