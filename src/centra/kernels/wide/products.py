@@ -25,6 +25,7 @@ STRETCH = 16
 #: two products must fit in 16 bits.
 BYTE_PEAK = 127 if HAS_VNNI else 90
 
+_ROWS_AHEAD = 16  # on their way from memory
 _PARTS = PANEL // LANES
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 _MULTIPLY_SHORTS = {16: "avx512.pmaddw.d.512", 8: "avx2.pmadd.wd", 4: "sse2.pmadd.wd"}[LANES]
@@ -135,7 +136,7 @@ def batch_products(_: Any, codes: Any, listed: Any, at: Any, panel: Any, biases:
         operands = _Operands(
             code,
             [row_at(each) for each in range(BATCH)],
-            [row_at(each + 2 * BATCH) for each in range(BATCH)],
+            [row_at(each + _ROWS_AHEAD) for each in range(BATCH)],
             builder.bitcast(panel_array.data, register),
             builder.bitcast(bias_array.data, register),
             builder.extract_value(panel_array.shape, 0),

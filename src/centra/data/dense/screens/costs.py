@@ -20,14 +20,15 @@ CODES = [
 ]
 #: Past these many features, integer products could overflow, and float32's error bounds say nothing.
 _MOST_INTEGER_FEATURES, _MOST_FEATURES = 1 << 16, 1 << 20
-#: Values in all the centres. With fewer, and no VNNI, the close calls of bytes cost more than they save.
-_FEWEST_VALUES_FOR_BYTES = 1 << 16
+#: Centres, and values in them all. With fewer, and no VNNI, bytes' close calls cost more than they save.
+_FEWEST_CENTERS_FOR_BYTES, _FEWEST_VALUES_FOR_BYTES = 192, 1 << 16
 #: Boxes prune better than leads up to the first many features, and better than nothing up to the second.
 _BEST_IN_BOXES, MOST_IN_BOXES = 3, 6
 #: Registers of centres that repay sorting the rows into boxes: for a fit, and for one pass.
 _FEWEST_BOXED, _FEWEST_BOXED_ONCE = 1.5, 12
 #: Leads take 4 bytes for each centre and tile: with these many centres, 80 bytes a row.
 _MOST_CENTERS_WITH_LEADS = 1280
+_FEWEST_ROWS_WITH_LEADS = 2000  # fewer make too few tiles for one to be compact
 #: The share of the products that leads leave: about 0.1 on clear clusters, and 0.5 or more on noise.
 _LEFT_BY_LEADS = 0.4
 #: The cost of setting up any screen and of moving it, and the rounds that a fit spreads the first over.
@@ -37,7 +38,9 @@ _SETUP, _EACH_ROUND, _MOST_ROUNDS = 100e3, 5e3, 10
 def first_code(n_features: int, n_clusters: int) -> np.dtype:
     if n_features > _MOST_INTEGER_FEATURES:
         return CODES[-1]
-    bytes_pay = HAS_VNNI or n_features * n_clusters >= _FEWEST_VALUES_FOR_BYTES
+    bytes_pay = HAS_VNNI or n_clusters >= max(
+        _FEWEST_CENTERS_FOR_BYTES, _FEWEST_VALUES_FOR_BYTES / n_features
+    )
     return CODES[HAS_BYTE_PRODUCTS and not bytes_pay]
 
 
@@ -86,7 +89,7 @@ def cheapest_kind(
         "narrow": _narrow_cost(n_features, n_clusters),
         "wide": _wide_cost(n_features, n_clusters, once),
     }
-    if keeps_tiles and n_clusters <= _MOST_CENTERS_WITH_LEADS:
+    if keeps_tiles and n_samples >= _FEWEST_ROWS_WITH_LEADS and n_clusters <= _MOST_CENTERS_WITH_LEADS:
         costs["leads"] = _narrow_cost(n_features, n_clusters, leads=True)
     kind = min(costs, key=costs.__getitem__)
     boxes_prune = n_features <= (_BEST_IN_BOXES if "leads" in costs else MOST_IN_BOXES)
