@@ -4,7 +4,7 @@ A code stands for a point close to the row, `step * code`. Distances between suc
 by the triangle inequality differ from the true ones by no more than the two `errors`.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +14,14 @@ from centra.kernels.jit import inline, kernel
 from centra.kernels.rows.frame import TINY, Frame, drift_of, framed
 from centra.kernels.simd.operations import (
     absolute,
+    cast,
     fma,
     item_size,
     lane_max,
     lane_numbers,
     lane_sum,
     load,
+    load_upto,
     maximum,
     splat,
     store,
@@ -61,22 +63,30 @@ def product_error(codes: NDArray) -> np.float32:
 
 
 @inline
+def _half_sums(values: Any) -> tuple[Any, Any]:
+    """Of the lanes for the first two bytes of each word, and of the others."""
+    is_first = (lane_numbers(16) & 2) == 0
+    return lane_sum(where(is_first, values, 0)), lane_sum(where(is_first, 0, values))
+
+
+@inline
 def _byte_step(values: NDArray, width: int) -> np.float32:
     """The least step at which the products of byte codes cannot overflow."""
-    peaks, longest, is_first_half = splat(np.float32(0), 16), np.float32(0), (lane_numbers(16) & 2) == 0
+    peaks, longest = splat(np.float32(0), 16), np.float32(0)
     for first in range(0, width, 4 * STRETCH):
         squares = splat(np.float32(0), 16)
         for j in range(first, min(first + 4 * STRETCH, width), 16):
             part = load(values, j, 16)
             peaks, squares = maximum(absolute(part), peaks), fma(part, part, squares)
         if not HAS_VNNI:
-            halves = lane_sum(where(is_first_half, squares, 0)), lane_sum(where(is_first_half, 0, squares))
-            longest = max(longest, *halves)
+            longest = max(longest, *_half_sums(squares))
     return max(lane_max(peaks) / np.float32(BYTE_PEAK), np.sqrt(longest) / np.float32(_LONGEST_HALF_STRETCH))
 
 
 @inline
-def _encode(rows: NDArray, row: int, frame: Frame, coded: Codes, place: int, scratch: NDArray) -> None:
+def _encode(
+    rows: NDArray, row: int, frame: Frame, coded: Codes, place: int, offset: int, scratch: NDArray
+) -> None:
     width, size = coded.codes.shape[1], item_size(coded.codes)
     squares = lengths = losses = splat(np.float32(0), 16)
     for j in range(0, width, 16):
@@ -92,7 +102,7 @@ def _encode(rows: NDArray, row: int, frame: Frame, coded: Codes, place: int, scr
         values = code = load(scratch, j, 16)
         if size < 4:
             code = (values * (np.float32(1) / step) + _ROUNDER) - _ROUNDER
-        store_upto(coded.codes, place * width + j, width - j, code + BYTE_PEAK if size == 1 else code)
+        store_upto(coded.codes, place * width + j, width - j, code + offset if size == 1 else code)
         loss = fma(code, -step, values)
         lengths, losses = fma(code, code, lengths), fma(loss, loss, losses)
     coded.steps[place] = step
@@ -104,30 +114,35 @@ def _encode(rows: NDArray, row: int, frame: Frame, coded: Codes, place: int, scr
 def encode_rows(rows: NDArray, frame: Frame, coded: Codes, scratch: NDArray) -> None:
     """Fill `coded`. `scratch` holds a row of float32, and 16 more."""
     for row in range(len(rows)):
-        _encode(rows, row, frame, coded, row, scratch)
+        _encode(rows, row, frame, coded, row, BYTE_PEAK, scratch)
+
+
+@inline
+def _set_biases(code: NDArray, biases: NDArray, lane: int) -> None:
+    """What takes the rows' offset out of the sums of bytes: for all of them, or for each half-stretch."""
+    span = len(code) if HAS_VNNI else 4 * STRETCH
+    for stretch in range(len(biases)):
+        totals = splat(np.int32(0), 16)
+        for j in range(stretch * span, min((stretch + 1) * span, len(code)), 16):
+            totals += cast(load_upto(code, j, len(code) - j, 16), np.int32)
+        first, second = _half_sums(totals * -BYTE_PEAK)
+        if HAS_VNNI:
+            biases[0, lane, 0] = first + second
+        else:
+            biases[stretch, lane, 0], biases[stretch, lane, 1] = first, second
 
 
 @inline
 def _fill_slot(packed: Panels, slot: int) -> None:
-    """Copy a centre's code into its panel. Bytes lose their offset, and leave the biases."""
-    codes, lane = packed.coded.codes[slot], slot % PANEL
-    panel, biases = packed.panels[slot // PANEL], packed.biases[slot // PANEL]
-    n_words, _, per_word = panel.shape
-    span = n_words if HAS_VNNI else STRETCH
-    for first in range(0, n_words, span):
-        low = high = 0
-        for word in range(np.uint64(first), np.uint64(min(first + span, n_words))):
-            for part in range(4 // item_size(codes)):
-                code = codes[np.uint64(np.int64(word) * per_word + part)]
-                panel[word, lane, part] = code - BYTE_PEAK if item_size(codes) == 1 else code
-            if item_size(codes) == 1:
-                low += np.int64(panel[word, lane, 0]) + np.int64(panel[word, lane, 1])
-                high += np.int64(panel[word, lane, 2]) + np.int64(panel[word, lane, 3])
-        if HAS_VNNI:
-            biases[0, lane, 0] = -BYTE_PEAK * (low + high)
-        else:
-            biases[first // STRETCH, lane, 0] = -BYTE_PEAK * low
-            biases[first // STRETCH, lane, 1] = -BYTE_PEAK * high
+    """Copy a centre's code into its panel."""
+    code, panel, lane = packed.coded.codes[slot], packed.panels[slot // PANEL], slot % PANEL
+    per_word = 4 // item_size(code)
+    for word in range(len(panel)):
+        store_upto(
+            panel, (word * PANEL + lane) * per_word, per_word, load_upto(code, word * per_word, per_word, 4)
+        )
+    if item_size(code) == 1:
+        _set_biases(code, packed.biases[slot // PANEL], lane)
 
 
 @kernel
@@ -141,5 +156,5 @@ def encode_centers(
             drift = packed.drifts[center] = drift_of(frame, before, centers, center)
             if drift == TINY:
                 continue
-        _encode(centers, center, frame, packed.coded, slot, scratch)
+        _encode(centers, center, frame, packed.coded, slot, 0, scratch)
         _fill_slot(packed, slot)

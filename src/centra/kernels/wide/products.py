@@ -25,12 +25,12 @@ STRETCH = 16
 #: two products must fit in 16 bits.
 BYTE_PEAK = 127 if HAS_VNNI else 90
 
-_ROWS_AHEAD = 16  # on their way from memory
 _PARTS = PANEL // LANES
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 _MULTIPLY_SHORTS = {16: "avx512.pmaddw.d.512", 8: "avx2.pmadd.wd", 4: "sse2.pmadd.wd"}[LANES]
 _MULTIPLY_BYTES = {16: "avx512.pmaddubs.w.512", 8: "avx2.pmadd.ub.sw"}.get(LANES)
 _SHORTS = ir.VectorType(ir.IntType(16), 2 * LANES)
+_Sums = list[list[ir.Value]]  # pointers, by row and register of centres
 
 
 def multiply_add_words(builder: Any, code: Any, total: ir.Value, row: ir.Value, panel: ir.Value) -> ir.Value:
@@ -55,10 +55,22 @@ def _join(builder: Any, parts: list[ir.Value]) -> ir.Value:
     return parts[0]
 
 
+def _row_addresses(
+    builder: Any, codes: ir.Value, row_bytes: ir.Value, numbers: ir.Value, count: int
+) -> ir.Value:
+    """The addresses, as a vector of integers, of the `count` rows whose int32 numbers are at a pointer."""
+    rows = builder.load(builder.bitcast(numbers, ir.VectorType(_INT32, count).as_pointer()), align=4)
+    offsets = builder.zext(
+        builder.mul(rows, broadcast(builder, builder.trunc(row_bytes, _INT32), count)),
+        ir.VectorType(_INT64, count),
+    )
+    return builder.add(offsets, broadcast(builder, builder.ptrtoint(codes, _INT64), count))
+
+
 class _Operands(NamedTuple):
     code: Any
     rows: list[ir.Value]  #: pointers to the words of the batch's rows
-    coming: list[ir.Value]  #: the same for a later batch
+    coming: ir.Value  #: a pointer to the addresses of the STRETCH rows that follow them
     panel: ir.Value  #: a pointer to registers, as are the biases
     biases: ir.Value
     n_words: ir.Value
@@ -69,14 +81,13 @@ def _registers(builder: Any, start: ir.Value, step: ir.Value, count: int) -> lis
     return [builder.load(builder.gep(first, [_INT64(part)]), align=4) for part in range(count)]
 
 
-def _emit_stretch(builder: Any, operands: _Operands, stretch: ir.Value, sums: list[list[ir.Value]]) -> None:
-    """Add one stretch's products to the sums, which are by row and register of centres."""
-    first = builder.mul(stretch, _INT64(STRETCH))
-    for row in operands.coming:  # so that memory and arithmetic overlap
-        emit_prefetch(builder, builder.gep(row, [first]))
-    last = builder.add(first, _INT64(STRETCH))
-    last = builder.select(builder.icmp_signed("<", last, operands.n_words), last, operands.n_words)
+def _emit_words(builder: Any, operands: _Operands, first: ir.Value, last: ir.Value, sums: _Sums) -> None:
+    """Add the products of words first..last to the sums."""
     with cgutils.for_range(builder, last, first) as loop:
+        # Each step fetches this stretch of one of the rows to come, so that memory and arithmetic overlap.
+        coming = builder.load(builder.gep(operands.coming, [builder.and_(loop.index, _INT64(STRETCH - 1))]))
+        stretch = builder.and_(loop.index, _INT64(-STRETCH))
+        emit_prefetch(builder, builder.gep(builder.inttoptr(coming, operands.rows[0].type), [stretch]))
         columns = _registers(builder, operands.panel, loop.index, len(sums[0]))
         for row, row_sums in zip(operands.rows, sums, strict=True):
             repeated = broadcast(builder, builder.load(builder.gep(row, [loop.index])), LANES)
@@ -86,28 +97,34 @@ def _emit_stretch(builder: Any, operands: _Operands, stretch: ir.Value, sums: li
                 )
 
 
+def _variables(builder: Any, firsts: list[ir.Value]) -> _Sums:
+    return [[cgutils.alloca_once_value(builder, first) for first in firsts] for _ in range(BATCH)]
+
+
+def _emit_bytes_in_halves(builder: Any, operands: _Operands, totals: _Sums) -> None:
+    """Without VNNI, each stretch is added up in 16 bits, which doubles the rate, and only then widened."""
+    n_words, ones = operands.n_words, _SHORTS([1] * 2 * LANES)
+    with cgutils.for_range_slice(builder, _INT64(0), n_words, _INT64(STRETCH)) as (first, stretch):
+        last = builder.add(first, _INT64(STRETCH))
+        last = builder.select(builder.icmp_signed("<", last, n_words), last, n_words)
+        halves = _variables(builder, _registers(builder, operands.biases, stretch, len(totals[0])))
+        _emit_words(builder, operands, first, last, halves)
+        for total, pair in zip(chain(*totals), chain(*halves), strict=True):
+            both = multiply_add_words(builder, types.int16, builder.load(total), builder.load(pair), ones)
+            builder.store(both, total)
+
+
 def _emit_products(builder: Any, operands: _Operands, parts: int) -> list[ir.Value]:
     """Each row's sums against the panel's first `parts` registers of centres, and zeros for the others."""
-
-    def variables(firsts: list[ir.Value]) -> list[list[ir.Value]]:
-        return [[cgutils.alloca_once_value(builder, first) for first in firsts] for _ in range(BATCH)]
-
     zero, is_bytes = operands.panel.type.pointee(None), operands.code == types.int8
-    totals = variables(
+    firsts = (
         _registers(builder, operands.biases, _INT64(0), parts) if is_bytes and HAS_VNNI else [zero] * parts
     )
-    n_stretches = builder.udiv(builder.add(operands.n_words, _INT64(STRETCH - 1)), _INT64(STRETCH))
-    with cgutils.for_range(builder, n_stretches) as loop:
-        if HAS_VNNI or not is_bytes:
-            _emit_stretch(builder, operands, loop.index, totals)
-        else:
-            halves = variables(_registers(builder, operands.biases, loop.index, parts))
-            _emit_stretch(builder, operands, loop.index, halves)
-            for total, pair in zip(chain(*totals), chain(*halves), strict=True):
-                both = multiply_add_words(
-                    builder, types.int16, builder.load(total), builder.load(pair), _SHORTS([1] * 2 * LANES)
-                )
-                builder.store(both, total)
+    totals = _variables(builder, firsts)
+    if is_bytes and not HAS_VNNI:
+        _emit_bytes_in_halves(builder, operands, totals)
+    else:
+        _emit_words(builder, operands, _INT64(0), operands.n_words, totals)
     return [_join(builder, [*map(builder.load, row), *[zero] * (_PARTS - parts)]) for row in totals]
 
 
@@ -132,11 +149,15 @@ def batch_products(_: Any, codes: Any, listed: Any, at: Any, panel: Any, biases:
             offset = builder.mul(builder.zext(number, _INT64), builder.extract_value(code_array.strides, 0))
             return cgutils.pointer_add(builder, code_array.data, offset, word.as_pointer())
 
+        after = builder.gep(list_array.data, [builder.add(values[2], _INT64(BATCH))])
+        coming = _row_addresses(
+            builder, code_array.data, builder.extract_value(code_array.strides, 0), after, STRETCH
+        )
         register = ir.VectorType(word, LANES).as_pointer()
         operands = _Operands(
             code,
             [row_at(each) for each in range(BATCH)],
-            [row_at(each + _ROWS_AHEAD) for each in range(BATCH)],
+            builder.bitcast(cgutils.alloca_once_value(builder, coming), _INT64.as_pointer()),
             builder.bitcast(panel_array.data, register),
             builder.bitcast(bias_array.data, register),
             builder.extract_value(panel_array.shape, 0),
