@@ -15,7 +15,7 @@ DEFAULT_FITS = [
     ("fashion", 256),
     ("text", 50),
 ]
-COSINE_FITS = [("sift", 256), ("fashion", 256), ("tokens", 1024)]
+COSINE_FITS = [("sift", 256), ("fashion", 10), ("fashion", 256), ("tokens", 1024)]
 SEEDS = range(3)
 ROUNDS = 20
 

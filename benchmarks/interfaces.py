@@ -9,6 +9,7 @@ from pathlib import Path
 
 import harness
 import numpy as np
+import table_job
 
 
 def _mixture(rng, n, d):
@@ -86,12 +87,12 @@ def command_line(case, scale, folder):
 
     X, k, weights = problem(case, scale)
     table = pl.DataFrame(np.asarray(X), orient="row")
-    (table if weights is None else table.with_columns(w=weights)).write_csv(
-        path := os.path.join(folder, "rows.csv")
-    )
-    return command(
-        "-m", "centra.cli", "fit", path, "-k", str(k), *(() if weights is None else ("--weights", "w"))
-    )
+    path, out = os.path.join(folder, "rows.csv"), os.path.join(folder, "labelled.csv")
+    (table if weights is None else table.with_columns(w=weights)).write_csv(path)
+    weighted = () if weights is None else ("--weights", "w")
+    ours = command("-m", "centra.cli", "fit", path, "-k", str(k), "--out", out, *weighted)
+    theirs = command("-c", table_job.SCRIPT, path, str(k), out, most=1)
+    return f"{ours:.2f} s, {theirs / ours:.1f}×"
 
 
 def start_up(folder):
@@ -133,7 +134,7 @@ def main():
                         f"{case}, {CASES[case][0] * scale:,} rows",
                         *cells,
                         inertia,
-                        f"{command_line(case, scale, folder):.2f} s",
+                        command_line(case, scale, folder),
                     ]
                 )
         header = ["", "`KMeans(refine=False)`", "`KMeans`", "`fit`", "their inertia", "`centra fit` on a CSV"]

@@ -25,7 +25,9 @@ from sklearn.preprocessing import StandardScaler
 
 source, k, out = sys.argv[1:]
 frame = pd.read_csv(source)
-frame["cluster"] = KMeans(int(k), random_state=0).fit_predict(StandardScaler().fit_transform(frame))
+weights = frame.pop("w") if "w" in frame else None
+X = StandardScaler().fit_transform(frame)
+frame["cluster"] = KMeans(int(k), random_state=0).fit_predict(X, sample_weight=weights)
 frame.to_csv(out, index=False)
 """
 
