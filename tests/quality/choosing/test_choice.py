@@ -162,7 +162,9 @@ def test_takes_any_kind_of_array_in_any_unit(convert):
 
 
 def test_sparse_rows_wider_than_they_are_many_are_judged_at_their_true_distances():
-    topics = sparse.block_diag([np.random.default_rng(0).uniform(1, 2, (20, 50))] * 3, format="csr")
+    topics = sparse.block_diag(
+        [sparse.csr_array(np.random.default_rng(0).uniform(1, 2, (20, 50)))] * 3, format="csr"
+    )
     choice = choose_k(topics, range(1, 6), random_state=0)
     assert choice.k == 3
     assert choice.evidence[2].inertia == pytest.approx(choice.clustering.inertia)

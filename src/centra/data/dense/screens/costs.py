@@ -33,6 +33,7 @@ _FEWEST_ROWS_WITH_LEADS = 2000  # fewer make too few tiles for one to be compact
 _LEFT_BY_LEADS = 0.4
 #: The cost of setting up any screen and of moving it, and the rounds that a fit spreads the first over.
 _SETUP, _EACH_ROUND, _MOST_ROUNDS = 100e3, 5e3, 10
+_MORE_IF_WIDE = 40e3  # each round, for all the rows
 
 
 def first_code(n_features: int, n_clusters: int) -> np.dtype:
@@ -87,7 +88,7 @@ def cheapest_kind(
     costs: dict[Kind, float] = {
         "plain": affordable,
         "narrow": _narrow_cost(n_features, n_clusters),
-        "wide": _wide_cost(n_features, n_clusters, once),
+        "wide": _wide_cost(n_features, n_clusters, once) + _MORE_IF_WIDE / n_samples,
     }
     if keeps_tiles and n_samples >= _FEWEST_ROWS_WITH_LEADS and n_clusters <= _MOST_CENTERS_WITH_LEADS:
         costs["leads"] = _narrow_cost(n_features, n_clusters, leads=True)

@@ -26,7 +26,7 @@ _NO_LEADS = np.empty((0, 0), np.float32)
 
 
 class _Notes(NamedTuple):
-    """What a block keeps between rounds; the arrays are those of `assign_tiles`."""
+    """What a block keeps between rounds, for `assign_tiles`."""
 
     screen: Screen
     step: int  #: of the screen, when the block last saw it
