@@ -11,11 +11,15 @@ from centra.data.opening import open_dataset
 _MEANS_A_CLUSTER = 24
 #: With fewer rows a summary saves little, and with more features its cells are as wide as the clusters.
 _FEWEST_ROWS, _FEWEST_ROWS_A_CLUSTER, _MOST_FEATURES = 8000, 128, 64
+#: With more, the one pass over so many cells would outlast the descent, and keep Ctrl-C waiting.
+_MOST_CLUSTERS = 256
 
 
 def summary_pays(data: Dataset, n_clusters: int) -> bool:
     fewest_rows = max(_FEWEST_ROWS, _FEWEST_ROWS_A_CLUSTER * n_clusters)
-    return data.n_samples >= fewest_rows and data.n_features <= _MOST_FEATURES
+    return (
+        data.n_samples >= fewest_rows and data.n_features <= _MOST_FEATURES and n_clusters <= _MOST_CLUSTERS
+    )
 
 
 def summarised(data: Dataset, centers: NDArray, rng: np.random.Generator) -> Dataset:
