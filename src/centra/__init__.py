@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from centra.tables import load as load
     from centra.tables import segment as segment
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Numba, polars and scikit-learn each take a good part of a second to import, so names load on first use.
 _HOMES = {
