@@ -24,13 +24,14 @@ from centra.data.dense.shards import Shards
 from centra.data.ledger import Bits, limb_cutters
 from centra.data.local import LocalDataset
 from centra.data.memory.budget import Ration, bytes_a_row
+from centra.data.memory.slab import Slab
 from centra.data.threads import default_threads, run_parallel
 
 #: Nanoseconds of work that repay waking another thread, and the most that a block may take: the wait
 #: for Ctrl-C is a few times that.
 _WORK_PER_THREAD, _WORK_PER_BLOCK = 100e3, 30e6
 #: Several blocks a thread even out their speeds; each costs a few microseconds of Python a round.
-_BLOCKS_PER_THREAD = 4
+_BLOCKS_PER_THREAD = 2
 #: Values in a block. One that is used once, then dropped, should stay in the cache meanwhile.
 _MOST_VALUES_KEPT, _MOST_VALUES_RATIONED, _MOST_VALUES_DROPPED = 3 << 20, 1 << 20, 1 << 19
 _MOST_ROWS = 1 << 18
@@ -95,6 +96,10 @@ def dense_blocks(
     if room is not None:
         for at, block in zip(starts, blocks, strict=True):
             block.ration = Ration(room * block.n_samples, (at + block.n_samples) / n_samples)
+    elif keep and len(blocks) > 1:
+        slab = Slab(first, n_samples)
+        for block in blocks:
+            block.slab = slab
     return blocks, threads
 
 

@@ -4,14 +4,15 @@ from collections.abc import Callable, Hashable
 from typing import Any, Self, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from centra.data.block import Block
 from centra.data.checks import checked_magnitudes, read_only, row_dtype
 from centra.data.dense.conversion import converted, is_readable
 from centra.data.dense.sphere import unit_rows
-from centra.data.memory.alignment import in_columns
+from centra.data.memory.alignment import aligned, in_columns
 from centra.data.memory.budget import Ration, in_own_pages, size_of
+from centra.data.memory.slab import Slab
 from centra.kernels.distance import distances_to_own
 from centra.kernels.sums import Sums, book_moves
 from centra.kernels.transform import WIDTH, all_distances
@@ -23,6 +24,7 @@ class DenseBlock(Block):
     """Rows of any real dtype and memory order. They are converted only if the kernels cannot read them."""
 
     ration: Ration | None = None  #: set where the memory budget cannot hold all that blocks would keep
+    slab: Slab | None = None  #: set where it can, and there are several blocks
 
     def __init__(self, source: NDArray, first: int, weights: NDArray, *, unit: bool, keep: bool) -> None:
         super().__init__(first, len(source), weights)
@@ -42,13 +44,24 @@ class DenseBlock(Block):
             rows = self._copies["rows"] = read_only(self._converted(self.source, numbers))
         return rows
 
-    def packed(self, packing: Hashable, pack: Callable[[NDArray], Packed]) -> Packed:
+    def packed(self, packing: Hashable, pack: Callable[[Self], Packed]) -> Packed:
         """The rows as a screen wants them. Only the latest packing is kept."""
         kept, packed = self._copies.get("packed", (None, None))
         if kept != packing:
-            packed = pack(self.rows)
+            packed = pack(self)
             self._copies["packed"] = packing, packed
         return packed
+
+    def unpack(self) -> None:
+        self._copies.pop("packed", None)
+
+    def room(self, shape: tuple[int, ...], dtype: DTypeLike, rows_each: int = 1) -> NDArray:
+        """An empty array for the bulk of a packing, with an item for every `rows_each` rows."""
+        return (
+            aligned(shape, dtype)
+            if self.slab is None
+            else self.slab.part(self.first, shape, dtype, rows_each)
+        )
 
     def rest(self) -> None:
         if not self.keep:

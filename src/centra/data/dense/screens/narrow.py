@@ -79,7 +79,8 @@ class NarrowScreen(Screen):
             pivot_keys(rows, self.frame, terms.T.copy(), np.empty(n_features + 16, np.float32), keys)
         return keys
 
-    def _pack(self, rows: NDArray) -> Tiles:
+    def _pack(self, block: DenseBlock) -> Tiles:
+        rows = block.rows
         n_samples, n_features = rows.shape
         n_tiles = -(-n_samples // TILE)
         order = np.arange(n_tiles * TILE, dtype=np.int32)
@@ -90,7 +91,10 @@ class NarrowScreen(Screen):
         order[n_samples:] = order[n_samples - 1]
         boxes = np.empty((n_tiles if self.pruning else 0, 2, n_features), np.float32)
         tiles = Tiles(
-            aligned((n_tiles, n_features + 1, TILE), np.float32), boxes, boxes[::REGION].copy(), order
+            block.room((n_tiles, n_features + 1, TILE), np.float32, TILE),
+            boxes,
+            boxes[::REGION].copy(),
+            order,
         )
         pack_tiles(rows, self.frame, tiles)
         return tiles

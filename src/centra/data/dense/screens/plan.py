@@ -86,4 +86,6 @@ class DensePlan:
         """Move to finer codes if these left so much to measure that doubling the products pays."""
         if code == self.code != FLOAT32 and measured > n_samples + scanned * code.itemsize * PANEL / 16:
             self.code = CODES[CODES.index(code) + 1]
+            for block in self._blocks:  # at once, since their slab goes only with the last of them
+                block.unpack()
         return code != self.code

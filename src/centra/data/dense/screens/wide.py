@@ -54,10 +54,10 @@ class _Scratch(threading.local):
 _SCRATCH = _Scratch()
 
 
-def _blank_codes(count: int, n_features: int, code: np.dtype) -> Codes:
+def _blank_codes(count: int, n_features: int, code: np.dtype, room: Callable[..., NDArray]) -> Codes:
     per_word = 4 // code.itemsize
     steps, norms, errors = aligned((3, count), np.float32, np.zeros)
-    codes = aligned((count, -(-n_features // per_word) * per_word), code)
+    codes = room((count, -(-n_features // per_word) * per_word), code)
     return Codes(codes, steps, norms, errors)
 
 
@@ -104,7 +104,7 @@ class WideScreen(Screen):
         )
         self.groups.of_center[order] = np.arange(n_clusters) // (self._span * PANEL)
         n_panels = -(-n_clusters // PANEL)
-        coded = _blank_codes(n_panels * PANEL, n_features, self.code)
+        coded = _blank_codes(n_panels * PANEL, n_features, self.code, aligned)
         coded.norms[n_clusters:] = NEVER
         panels = aligned((n_panels, coded.codes.shape[1] // per_word, PANEL, per_word), self.code, np.zeros)
         self.packed = Panels(
@@ -140,8 +140,9 @@ class WideScreen(Screen):
     def outgrown(self) -> bool:
         return not self.follow or self._too_coarse(self.code, *self._work_done())
 
-    def _encode(self, rows: NDArray) -> Codes:
-        coded = _blank_codes(len(rows), rows.shape[1], self.code)
+    def _encode(self, block: DenseBlock) -> Codes:
+        rows = block.rows
+        coded = _blank_codes(len(rows), rows.shape[1], self.code, block.room)
         encode_rows(rows, self.frame, coded, _row_scratch(rows.shape[1]))
         return coded
 
