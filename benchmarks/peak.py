@@ -12,7 +12,7 @@ from centra.kernels.simd.target import LANES
 from centra.kernels.simd.vector_type import broadcast, primitive
 from centra.kernels.wide.products import multiply_add_words
 
-CHAINS = 12  # independent sums, enough to fill every multiplier
+CHAINS = 10  # independent sums, enough to fill every multiplier
 
 
 @primitive
@@ -27,10 +27,16 @@ def _spin(_, codes, count):
         places = [builder.gep(start, [values[1].type(each)]) for each in range(CHAINS + 1)]
         factor, *firsts = (broadcast(builder, builder.load(place), LANES) for place in places)
         totals = [cgutils.alloca_once_value(builder, first) for first in firsts]
+        held = cgutils.alloca_once_value(builder, factor)
         with cgutils.for_range(builder, values[1]):
-            for total, first in zip(totals, firsts, strict=True):
+            for total in totals:
+                # An empty instruction hides the factor, or its product would be taken out of the loop.
+                factor = builder.asm(
+                    ir.FunctionType(factor.type, [factor.type]), "", "=v,0", [builder.load(held)], True
+                )
+                builder.store(factor, held)
                 builder.store(
-                    multiply_add_words(builder, codes.dtype, builder.load(total), factor, first), total
+                    multiply_add_words(builder, codes.dtype, builder.load(total), factor, factor), total
                 )
         for total, place in zip(totals, places, strict=False):
             builder.store(builder.extract_element(builder.load(total), ir.IntType(32)(0)), place)
