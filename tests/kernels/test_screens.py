@@ -99,10 +99,10 @@ def test_leads_stay_true_through_a_long_descent(kind, n_features):
 
 
 def test_blocks_that_share_memory_move_to_finer_codes_together():
-    X = awkward_rows("tight groups", 0, 20_000, 300, np.float32)
-    data = open_dataset(X, 20, n_threads=2)
+    X = awkward_rows("tight groups", 0, 6000, 300, np.float32)
+    data = open_dataset(X, 64, n_threads=2)
     data.plan.kind, data.plan.code = "wide", CODES[0]
-    for _, each in zip(range(5), lloyd(data, X[:20].copy(), Rules()), strict=False):
+    for _, each in zip(range(5), lloyd(data, X[:64].copy(), Rules()), strict=False):
         np.testing.assert_array_equal(data.labels(each._start), reference.nearest(X, each._start))
     assert len(data.blocks) > 1
     assert data.plan.code == np.float32
