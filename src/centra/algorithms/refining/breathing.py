@@ -58,19 +58,15 @@ def _errors(data: Dataset, centers: NDArray, inertia: float) -> NDArray:
     return np.sum(data.map(_block_errors, centers, unit, labelled_by=centers), axis=0) * unit
 
 
-def _partners(data: Dataset, centers: NDArray) -> tuple[NDArray, NDArray]:
+def _partners(centers: NDArray, weights: NDArray, n_threads: int) -> tuple[NDArray, NDArray]:
     """For each cluster, the other that it costs least to merge with, and that cost."""
-    weights, partners, costs = (
-        _weights(data, centers),
-        np.empty(len(centers), np.int64),
-        np.empty(len(centers)),
-    )
+    partners, costs = np.empty(len(centers), np.int64), np.empty(len(centers))
     step = max(_MERGE_WORK_AT_ONCE // centers.size, 1)
 
     def find(first: int) -> None:
         cheapest_partners(centers, weights, partners, costs, first, min(first + step, len(centers)))
 
-    run_parallel(find, range(0, len(centers), step), data.n_threads)
+    run_parallel(find, range(0, len(centers), step), n_threads)
     return partners, costs
 
 
@@ -87,7 +83,8 @@ def _split(data: Dataset, now: Descent, count: int, rules: Rules, rng: np.random
 
 def _merge(data: Dataset, centers: NDArray, count: int, rules: Rules) -> NDArray:
     """`count` fewer centres. No cluster merges twice; if pairs run out, the least useful centres just go."""
-    weights, (partners, costs) = _weights(data, centers), _partners(data, centers)
+    weights = _weights(data, centers)
+    partners, costs = _partners(centers, weights, data.n_threads)
     merged, kept, free = centers.copy(), np.ones(len(centers), bool), np.ones(len(centers), bool)
     order = np.argsort(costs, kind="stable")
     for center in order.tolist():

@@ -11,7 +11,7 @@ from centra.data.opening import split_rows
 from centra.data.threads import run_parallel
 from centra.kernels.distance import nearest_by_brute_force
 
-_FEW_ROWS = 16  # these are worth neither threads nor a look at their memory order
+_FEW_ROWS = 16  # splitting these among threads would take longer than labelling them
 
 
 def direct_labels(X: Any, centers: NDArray, n_threads: int | None) -> NDArray | None:
